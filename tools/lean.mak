@@ -1,0 +1,26 @@
+# The lean FFmpeg that the demo, tests and benchmark use. It is GPL only so that
+# the tests can compare with stock boxblur, and is never installed or packed.
+FILTERS = boxblur_cuda boxblur_row_cuda deltae_cuda dither_cuda framediff_cuda lab2rgb_cuda \
+          palettegen_cuda rgb2lab_cuda
+
+LEAN_filter  = $(FILTERS) allrgb boxblur color concat crop dilation drawbox erosion extractplanes \
+               format fps freezedetect freezeframes geq hstack hwdownload hwupload hwupload_cuda \
+               loop lutyuv metadata movie negate noise null nullsrc overlay overlay_cuda pad palettegen \
+               paletteuse scale scale_cuda scdet select sendcmd setparams setpts setsar settb smptebars \
+               split tblend testsrc testsrc2 tile tpad trim vstack xstack
+LEAN_decoder = ffv1 gif h264 h264_cuvid hevc hevc_cuvid mjpeg mpeg4 msmpeg4v3 png rawvideo vp9 \
+               wrapped_avframe
+LEAN_encoder = ffv1 gif h264_nvenc hevc_nvenc mpeg4 png rawvideo wrapped_avframe
+LEAN_hwaccel = h264_nvdec hevc_nvdec mpeg4_nvdec vp9_nvdec
+LEAN_parser  = gif h264 hevc mpeg4video png
+LEAN_demuxer = avi concat gif h264 hevc image2 image_png_pipe matroska mov mpegts nut rawvideo
+LEAN_muxer   = framecrc framemd5 gif image2 matroska md5 mov mp4 mpegts null nut rawvideo yuv4mpegpipe
+LEAN_protocol = fd file pipe
+
+LEAN_FLAGS = --disable-everything --disable-autodetect --disable-doc --disable-network \
+             --disable-debug --disable-x86asm --disable-swresample --disable-iamf --enable-gpl \
+             --enable-zlib --enable-cuda --enable-nvdec --enable-cuvid --enable-nvenc \
+             --enable-indev=lavfi --optflags=-O2 \
+             $(foreach kind,filter decoder encoder hwaccel parser demuxer muxer protocol, \
+                 --enable-$(kind)=$(subst $() ,$(comma),$(strip $(LEAN_$(kind)))))
+comma = ,

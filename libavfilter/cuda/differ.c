@@ -1,0 +1,246 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * The device's part of framediff_cuda.
+ */
+
+#include "libavutil/common.h"
+#include "libavutil/imgutils.h"
+#include "libavutil/mem.h"
+
+#include "differ.h"
+
+CUDA_MODULE(framediff);
+CUDA_MODULE(regions);
+
+/// Up to this halo, small blocks waste little of their tile.
+#define SMALL_HALO 6
+
+/// Uploads a picture that is all ones but for the ignored parts, and counts what is left.
+static void upload_watched(CUDADevice *dev, CUDADiffer *d, const CUDAImage *image, const CUDARectangles *ignored)
+{
+    CUDAImage host    = *ff_cuda_scratch(dev, &d->watched, image);
+    const size_t size = d->watched.buffer.size;
+    uint8_t *bytes    = dev->error < 0 ? NULL : av_malloc(size);
+
+    if (!bytes) {
+        ff_cuda_fail(dev, AVERROR(ENOMEM));
+        return;
+    }
+    memset(bytes, 0xff, size);
+    for (int i = 0; i < host.nb_planes; i++)
+        host.plane[i].data = bytes + (host.plane[i].data - (uint8_t *)d->watched.buffer.data);
+    for (const struct CUDARectangle *r = ignored->at; r < ignored->at + ignored->count; r++) {
+        CUDAImage part;
+
+        if (!ff_cuda_image_crop(&part, &host, r->x, r->y, r->width, r->height))
+            continue;
+        for (int i = 0; i < part.nb_planes; i++) {
+            const CUDAPlane *p = &part.plane[i];
+
+            for (int y = 0; y < p->height; y++) {
+                uint8_t *row = p->data + (ptrdiff_t)y * p->pitch;
+
+                for (int x = 0; x < p->width; x++)
+                    d->samples[i] -= row[(ptrdiff_t)x * p->step] & 1;
+                memset(row, 0, (size_t)p->width * p->step);
+            }
+        }
+    }
+    ff_cuda_upload(dev, &d->watched.buffer, bytes, size);
+    av_free(bytes);
+}
+
+void ff_cuda_differ_watch(CUDADevice *dev, CUDADiffer *d, const CUDAImage *image, const CUDARectangles *ignored)
+{
+    for (int i = 0; i < image->nb_planes; i++)
+        d->samples[i] = (int64_t)image->plane[i].width * image->plane[i].height;
+    d->ignores = ignored->count > 0;
+    if (d->ignores)
+        upload_watched(dev, d, image, ignored);
+    d->pixels = d->samples[0];
+    for (int i = 0; i < image->nb_planes; i++)
+        d->samples[i] *= image->layout == CUDA_PACKED ? 3 + image->has_alpha : image->plane[i].step / image->bytes;
+    d->mask = (DiffMask){
+        .words  = ff_cuda_blocks(image->plane[0].width, 32),
+        .width  = image->plane[0].width,
+        .height = image->plane[0].height,
+    };
+}
+
+/// Black, with neutral chroma and opaque alpha, in full range.
+static uint32_t black_word(const CUDAImage *image, int plane)
+{
+    const int neutral = image->is_rgb ? 0 : 1 << (image->depth - 1);
+
+    return ff_cuda_image_word(image, plane, (int[]){0, neutral, neutral, (1 << image->depth) - 1});
+}
+
+/// Launches take turns at two sets of figures, and each clears the other set.
+static DiffArgs prepare(CUDADevice *dev, CUDADiffer *d, const CUDAImage *frame, const CUDAImage *reference,
+                        int components)
+{
+    DiffArgs args = {0};
+
+    if (!d->figures.data)
+        ff_cuda_clear(dev, ff_cuda_reserve(dev, &d->figures, 2 * sizeof(DiffFigures)), 2 * sizeof(DiffFigures));
+    if (dev->error < 0)
+        return args;
+    d->figures_slot ^= 1;
+    args.figures = (DiffFigures *)d->figures.data + d->figures_slot;
+    args.clear   = (DiffFigures *)d->figures.data + !d->figures_slot;
+    for (int i = 0; i < frame->nb_planes; i++) {
+        DiffJob *job = &args.job[i];
+
+        job->frame     = frame->plane[i];
+        job->reference = reference->plane[i];
+        job->valid     = ff_cuda_image_word_mask(frame, i, frame->has_alpha ? 15 : 7);
+        job->compared  = ff_cuda_image_word_mask(frame, i, components);
+        job->fill      = black_word(frame, i) & ~job->compared;
+        job->log2_w    = ff_cuda_log2_w(frame, i);
+        job->log2_h    = ff_cuda_log2_h(frame, i);
+        if (d->ignores)
+            job->watched = d->watched.image.plane[i];
+    }
+    return args;
+}
+
+static void launch(CUDADevice *dev, const CUDAImage *frame, const DiffArgs *args)
+{
+    const int threads = args->erode + args->dilate <= SMALL_HALO ? CUDA_THREADS : TILE_MAX_THREADS;
+    CUDAGrid grid     = {.z = frame->nb_planes, .threads = threads, .shared = TILE_SHARED(threads)};
+
+    for (int i = 0; i < frame->nb_planes; i++) {
+        const CUDAPlane *plane = &frame->plane[i];
+        const int halo         = args->job[i].compared ? args->erode + args->dilate : 0;
+
+        grid.x = FFMAX(grid.x, ff_cuda_blocks(ff_cuda_vectors(plane), TILE_COLUMNS(halo, plane->step)));
+        grid.y = FFMAX(grid.y, ff_cuda_blocks(plane->height, TILE_ROWS(halo, threads)));
+    }
+    ff_cuda_launch(dev, CUDA_KERNEL(framediff, frame->bytes == 1 ? "difference_8" : "difference_16"), grid, args);
+}
+
+/// If both radii do not fit in one tile, erodes into a scratch picture and leaves the rest to do.
+static void erode_first(CUDADevice *dev, CUDADiffer *d, const CUDAImage *frame, DiffArgs *args)
+{
+    const CUDAImage *eroded = ff_cuda_scratch(dev, &d->eroded, frame);
+    DiffArgs first          = *args;
+
+    first.dilate = args->erode = 0;
+    for (int i = 0; i < frame->nb_planes; i++) {
+        args->job[i].frame = first.job[i].out = eroded->plane[i];
+        args->job[i].reference.data           = NULL;
+    }
+    launch(dev, frame, &first);
+}
+
+int ff_cuda_differ_compare(CUDADevice *dev, CUDADiffer *d, DiffFigures *figures, const CUDAImage *frame,
+                           const CUDAImage *reference, const CUDAImage *out, int keep_mask)
+{
+    const int level = d->threshold * ((1 << frame->depth) - 1) / 255 << frame->shift;
+    const int words = d->mask.words * d->mask.height;
+    DiffArgs args   = prepare(dev, d, frame, reference, d->components);
+
+    if (dev->error < 0)
+        return dev->error;
+    args.erode     = d->erode;
+    args.dilate    = d->dilate;
+    args.threshold = level * (frame->bytes == 1 ? 0x01010101U : 0x00010001U);
+    if (d->erode + d->dilate > TILE_MAX_HALO)
+        erode_first(dev, d, frame, &args);
+
+    // Changes in several planes can be counted only once they have met in the mask.
+    args.count = frame->layout == CUDA_PACKED || d->components == 1;
+    if (keep_mask || !args.count) {
+        d->mask.bits = ff_cuda_reserve(dev, &d->mask_bits, words * sizeof(uint32_t));
+        args.mask    = d->mask;
+        ff_cuda_clear(dev, d->mask.bits, words * sizeof(uint32_t));
+    }
+    for (int i = 0; out && i < frame->nb_planes; i++)
+        args.job[i].out = out->plane[i];
+    launch(dev, frame, &args);
+    if (!args.count)
+        ff_cuda_launch(dev, CUDA_KERNEL(framediff, "measure_mask"),
+                       (CUDAGrid){.x = ff_cuda_blocks(words, CUDA_THREADS)},
+                       &(MeasureArgs){d->mask, &args.figures->changed});
+    return ff_cuda_download(dev, figures, args.figures, sizeof(*figures));
+}
+
+int ff_cuda_differ_sum(CUDADevice *dev, CUDADiffer *d, DiffFigures *figures, const CUDAImage *frame,
+                       const CUDAImage *reference)
+{
+    const DiffArgs args = prepare(dev, d, frame, reference, 0);
+
+    launch(dev, frame, &args);
+    return ff_cuda_download(dev, figures, args.figures, sizeof(*figures));
+}
+
+double ff_cuda_differ_mean(const CUDADiffer *d, const DiffFigures *figures, const CUDAImage *image, int nb_planes)
+{
+    uint64_t sad = 0, samples = 0;
+
+    for (int i = 0; i < nb_planes; i++) {
+        sad += figures->sad[i] >> image->shift;
+        samples += d->samples[i];
+    }
+    return samples ? (double)sad / samples / (1 << image->depth) : 0;
+}
+
+void ff_cuda_differ_paint(CUDADevice *dev, const CUDADiffer *d, const CUDAImage *out, const CUDAImage *source,
+                          const int tint[3])
+{
+    const int painted = source || out->is_rgb ? 7 : 1;
+    PaintArgs args    = {.mask = d->mask, .bytes = out->bytes};
+
+    for (int i = 0; i < out->nb_planes; i++) {
+        args.job[i] = (PaintJob){
+            .source  = source ? source->plane[i] : (CUDAPlane){0},
+            .out     = out->plane[i],
+            .on      = source ? ff_cuda_image_word(out, i, (int[]){tint[0], tint[1], tint[2], 0})
+                              : ff_cuda_image_word_mask(out, i, 7),
+            .off     = black_word(out, i),
+            .painted = ff_cuda_image_word_mask(out, i, painted),
+            .log2_w  = ff_cuda_log2_w(out, i),
+            .log2_h  = ff_cuda_log2_h(out, i),
+        };
+    }
+    ff_cuda_launch(dev, CUDA_KERNEL(framediff, "paint_mask"), ff_cuda_vector_grid(out, 32, CUDA_THREADS / 32), &args);
+}
+
+int ff_cuda_differ_regions(CUDADevice *dev, CUDADiffer *d, RegionList *list, int max_regions, int min_area)
+{
+    static const char *const steps[] = {"regions_label", "regions_join", "regions_merge", "regions_rank"};
+    const size_t words               = (size_t)d->mask.words * d->mask.height;
+    const RegionArgs args            = {
+                   .mask        = d->mask,
+                   .parent      = ff_cuda_reserve(dev, &d->parents, words * REGION_WORD_LABELS * sizeof(uint32_t)),
+                   .box         = ff_cuda_reserve(dev, &d->boxes, words * REGION_WORD_LABELS * sizeof(DiffBox)),
+                   .list        = ff_cuda_reserve(dev, &d->list, sizeof(*list)),
+                   .max_regions = max_regions,
+                   .min_area    = min_area,
+    };
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(steps); i++)
+        ff_cuda_launch(dev, CUDA_KERNEL(regions, steps[i]), (CUDAGrid){.x = ff_cuda_blocks(words, CUDA_THREADS)},
+                       &args);
+    ff_cuda_launch(dev, CUDA_KERNEL(regions, "regions_list"), (CUDAGrid){.threads = DIFF_MAX_REGIONS}, &args);
+    return ff_cuda_download(dev, list, args.list, sizeof(*list));
+}
+
+void ff_cuda_differ_follow(CUDADevice *dev, CUDADiffer *d, const CUDAImage *frame, double rate)
+{
+    BackgroundArgs args = {
+        .frame = *frame, .rounded = *ff_cuda_scratch(dev, &d->background, frame), .rate = lrint(ldexp(rate, 30))};
+    size_t start[5] = {0};
+
+    for (int i = 0; i < frame->nb_planes; i++)
+        start[i + 1] =
+            start[i] + (size_t)ff_cuda_vectors(&frame->plane[i]) * CUDA_VECTOR / frame->bytes * frame->plane[i].height;
+    if (!ff_cuda_reserve(dev, &d->average, start[frame->nb_planes] * sizeof(uint32_t)))
+        return;
+    for (int i = 0; i < frame->nb_planes; i++)
+        args.average[i] = (uint32_t *)d->average.data + start[i];
+    ff_cuda_launch(dev, CUDA_KERNEL(framediff, "follow_background"), ff_cuda_vector_grid(frame, CUDA_THREADS / 4, 1),
+                   &args);
+}

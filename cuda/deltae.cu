@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Colour differences between two pictures, and their figures. Every reduction
+ * is in integers, so the order of threads does not matter.
+ */
+
+#include "ciede.cuh"
+#include "lab.cuh"
+#include "store.cuh"
+
+/// A block's own counts, which it adds to the global ones at its end.
+struct Histogram {
+    uint32_t bins[DELTAE_BINS];
+
+    DEVICE void clear()
+    {
+        for (int i = thread_id(); i < DELTAE_BINS; i += CUDA_THREADS)
+            bins[i] = 0;
+        sync_block();
+    }
+
+    DEVICE void flush(uint32_t *to) const
+    {
+        sync_block();
+        for (int i = thread_id(); i < DELTAE_BINS; i += CUDA_THREADS)
+            if (bins[i])
+                atomic_add(&to[i], bins[i]);
+    }
+};
+
+DEVICE void read_lab(const LabSource &src, const SharedCurve &curve, int x, int y, Float3 (&lab)[CUDA_RUN])
+{
+    const Run run = load_run<false>(src.image, x, y);
+    if (!src.transform.curve) {
+        decode_lab(src.image, run, lab);
+        return;
+    }
+    convert_to_opponent(src, curve, run, lab);
+#pragma unroll
+    for (Float3 &v : lab)
+        v = opponent_to_lab(v);
+}
+
+/// Black, red, yellow, white.
+DEVICE uint32_t heat(float v)
+{
+    return 0xff000000 | round_scaled(saturate(3 * v), 255) << 16 | round_scaled(saturate(mad(3, v, -1)), 255) << 8 |
+           round_scaled(saturate(mad(3, v, -2)), 255);
+}
+
+KERNEL(deltae, DeltaEArgs, CUDA_THREADS)
+{
+    SHARED(SharedCurve, main_curve);
+    SHARED(SharedCurve, reference_curve);
+    SHARED(Histogram, histogram);
+    const int x = run_x();
+    uint64_t sum = 0;
+    float most = 0;
+
+    main_curve.load(a.main.transform.curve);
+    reference_curve.load(a.reference.transform.curve);
+    histogram.clear();
+    for (int y = run_y(); x < a.ranks.width && y < a.ranks.height; y += grid_height() * CUDA_RUN_ROWS) {
+        Float3 p[CUDA_RUN], q[CUDA_RUN];
+        float e[CUDA_RUN];
+        int out[CUDA_RUN];
+
+        read_lab(a.reference, reference_curve, x, y, p);
+        read_lab(a.main, main_curve, x, y, q);
+#pragma unroll
+        for (int i = 0; i < CUDA_RUN; i++) {
+            e[i] = a.formula == DELTAE_CIEDE2000 ? ciede2000(p[i], q[i])
+                   : a.formula == DELTAE_CIE94   ? cie94(p[i], q[i])
+                                                 : cie76(p[i], q[i]);
+            const uint32_t fixed = mad(e[i], DELTAE_SUM_SCALE, 0.5F);
+            out[i] = lesser((fixed + 2) / (DELTAE_SUM_SCALE / DELTAE_RANK_SCALE), DELTAE_BINS * DELTAE_BINS - 1U);
+            if (x + i < a.ranks.width) {
+                sum += fixed;
+                most = greater(most, e[i]);
+                atomic_add(&histogram.bins[out[i] / DELTAE_BINS], 1U);
+            }
+        }
+        store_samples<uint32_t>(a.ranks, x, y, 0, out);
+        if (a.heatmap.data) {
+#pragma unroll
+            for (int i = 0; i < CUDA_RUN; i++)
+                out[i] = heat(e[i] * a.heat_scale);
+            store_samples<uint32_t>(a.heatmap, x, y, 0, out);
+        }
+    }
+    sum = warp_sum(sum);
+    most = -warp_min(-most);
+    if (!lane_id()) {
+        atomic_add(&a.state->figures.sum, sum);
+        atomic_max(&a.state->figures.max, bit_cast<uint32_t>(most));
+    }
+    histogram.flush(a.state->bins[0]);
+}
+
+/// Counts the low bits of the pixels whose high bits are the percentile's.
+KERNEL(percentile_refine, PercentileArgs, CUDA_THREADS)
+{
+    SHARED(Histogram, histogram);
+    const uint32_t coarse = a.state->figures.p95;
+    const int x = run_x();
+
+    histogram.clear();
+    for (int y = run_y(); x < a.ranks.width && y < a.ranks.height; y += grid_height() * CUDA_RUN_ROWS) {
+        int ranks[CUDA_RUN];
+        load_samples<uint32_t>(a.ranks, x, y, 0, ranks);
+#pragma unroll
+        for (int i = 0; i < CUDA_RUN; i++)
+            if (x + i < a.ranks.width && ranks[i] - coarse < DELTAE_BINS)
+                atomic_add(&histogram.bins[ranks[i] - coarse], 1U);
+    }
+    histogram.flush(a.state->bins[1]);
+}
+
+/// One warp finds the bin that holds the rank.
+KERNEL(percentile_select, PercentileArgs, 32)
+{
+    constexpr int EACH = DELTAE_BINS / 32;
+    const uint32_t *bins = a.state->bins[a.fine];
+    uint32_t below = a.state->below, own = 0;
+
+#pragma unroll 16
+    for (int i = 0; i < EACH; i++)
+        own += bins[lane_id() * EACH + i];
+    below += warp_prefix(own) - own;
+    sync_warp();
+    if (below >= a.rank || below + own < a.rank)
+        return;
+    int bin = lane_id() * EACH;
+    while (below + bins[bin] < a.rank)
+        below += bins[bin++];
+    a.state->below = below;
+    a.state->figures.p95 += a.fine ? bin : bin * DELTAE_BINS;
+}

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Lab to any RGB or YUV picture. Colours outside the gamut clip in linear light.
+ */
+
+#include "lab.cuh"
+#include "store.cuh"
+
+/// R, G, B and alpha in [0, 1], as the bits of floats.
+DEVICE Run convert_run(const Lab2RGBArgs &a, const SharedCurve &curve, int x, int y)
+{
+    Run run = load_run<true>(a.src, x, y);
+    Float3 lab[CUDA_RUN];
+
+    decode_lab(a.src, run, lab);
+#pragma unroll
+    for (int i = 0; i < CUDA_RUN; i++) {
+        Float3 light = apply_matrix(a.transform, lab_to_xyz(lab[i]));
+        if (a.transform.is_hlg) {
+#pragma unroll
+            for (float &c : light.c)
+                c = greater(c, 0.0F);
+            apply_hlg_gain(a.transform, light, -0.2F / 1.2F);
+        }
+#pragma unroll
+        for (int k = 0; k < 3; k++) {
+            const float root = saturate(fast_sqrt(fast_sqrt(light.c[k] * a.transform.inverse_peak)));
+            run.c[k][i] = bit_cast<int>(saturate(curve(root)));
+        }
+        run.c[3][i] = a.src.has_alpha ? bit_cast<int>(saturate(bit_cast<float>(run.c[3][i]))) : bit_cast<int>(1.0F);
+    }
+    return run;
+}
+
+template <bool FLOAT> DEVICE void convert(const Lab2RGBArgs &a)
+{
+    SHARED(SharedCurve, curve);
+    const int x = run_x(), rows = FLOAT ? a.dst.plane[0].height : (a.dst.plane[0].height + 1) / 2;
+
+    curve.load(a.transform.curve);
+    sync_block();
+    if (x >= a.dst.plane[0].width)
+        return;
+    for (int row = run_y(); row < rows; row += grid_height() * CUDA_RUN_ROWS) {
+        if (FLOAT) {
+            const Run run = convert_run(a, curve, x, row);
+#pragma unroll
+            for (int k = 0; k < 4; k++) // the planes are G, B, R, alpha
+                if (k < a.dst.nb_planes)
+                    store_samples<uint32_t>(a.dst.plane[k], x, row, 0, run.c[k < 3 ? (k + 1) % 3 : 3]);
+        } else {
+            store_rgb(a.dst, a.encoder, x, row, [&](int y) {
+                Run run = convert_run(a, curve, x, y);
+#pragma unroll
+                for (int i = 0; i < 4 * CUDA_RUN; i++)
+                    run.c[i % 4][i / 4] = round_scaled(bit_cast<float>(run.c[i % 4][i / 4]), 65535);
+                return run;
+            });
+        }
+    }
+}
+
+KERNEL(lab2rgb_integer, Lab2RGBArgs, CUDA_THREADS) { convert<false>(a); }
+KERNEL(lab2rgb_float, Lab2RGBArgs, CUDA_THREADS) { convert<true>(a); }

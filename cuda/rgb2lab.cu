@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Any RGB or YUV picture to Lab. A block walks down a column of runs, so that
+ * it loads the curve once.
+ */
+
+#include "lab.cuh"
+#include "store.cuh"
+
+DEVICE void store_floats(const CUDAImage &dst, int x, int y, const Float3 (&opponent)[CUDA_RUN])
+{
+#pragma unroll
+    for (int k = 0; k < 3; k++) {
+        int out[CUDA_RUN];
+#pragma unroll
+        for (int i = 0; i < CUDA_RUN; i++)
+            out[i] = bit_cast<int>(opponent_to_lab(opponent[i]).c[k]);
+        store_samples<uint32_t>(dst.plane[k], x, y, 0, out);
+    }
+}
+
+/// L from 0 to 100, and a and b from -128 to 127, span the codes of T.
+template <class T> DEVICE void store_codes(const CUDAImage &dst, int x, int y, const Float3 (&opponent)[CUDA_RUN])
+{
+    constexpr float SCALE[3] = {1.16F, 500.0F / 255, 200.0F / 255}, OFFSET[3] = {-0.16F, 128.0F / 255, 128.0F / 255};
+#pragma unroll
+    for (int k = 0; k < 3; k++) {
+        int out[CUDA_RUN];
+#pragma unroll
+        for (int i = 0; i < CUDA_RUN; i++)
+            out[i] = round_scaled(saturate(mad(opponent[i].c[k], SCALE[k], OFFSET[k])), (T)~0U);
+        store_samples<T>(dst.plane[k], x, y, 0, out);
+    }
+}
+
+KERNEL(rgb2lab, RGB2LabArgs, CUDA_THREADS)
+{
+    SHARED(SharedCurve, curve);
+    const int x = run_x(), height = x < a.dst.plane[0].width ? a.dst.plane[0].height : 0;
+
+    curve.load(a.src.transform.curve);
+    sync_block();
+    for (int y = run_y(); y < height; y += grid_height() * CUDA_RUN_ROWS) {
+        const Run run = load_run<true>(a.src.image, x, y);
+        Float3 opponent[CUDA_RUN];
+
+        if (a.dst.has_alpha) {
+            int alpha[CUDA_RUN];
+#pragma unroll
+            for (int i = 0; i < CUDA_RUN; i++)
+                alpha[i] = bit_cast<int>(real_alpha(a.src.image, run, i));
+            store_samples<uint32_t>(a.dst.plane[3], x, y, 0, alpha);
+        }
+        convert_to_opponent(a.src, curve, run, opponent);
+        if (a.dst.bytes == 2)
+            store_codes<uint16_t>(a.dst, x, y, opponent);
+        else if (a.dst.bytes == 1)
+            store_codes<uint8_t>(a.dst, x, y, opponent);
+        else
+            store_floats(a.dst, x, y, opponent);
+    }
+}

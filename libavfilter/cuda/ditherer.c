@@ -1,0 +1,243 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Turns an ARGB plane into palette indices.
+ */
+
+#include <string.h>
+
+#include "libavutil/common.h"
+#include "libavutil/mem.h"
+
+#include "ditherer.h"
+#include "oklab.h"
+#include "palette_tree.h"
+#include "threshold_map.h"
+
+CUDA_MODULE(diffuse);
+CUDA_MODULE(diffuse_wide);
+CUDA_MODULE(nearest);
+CUDA_MODULE(plan);
+
+#define NB_COLOURS (1 << 24)
+
+/// Thumbnails are searched pixel by pixel; the table of all colours is filled once this many have been.
+#define TABLE_WORTHWHILE (1 << 16)
+
+#define MAX_PLANS (1 << 21)
+#define MAX_BATCH (1 << 19) ///< pixels
+
+static int scaled_strength(const DitherSettings *s)
+{
+    return lrintf(s->strength * DITHER_UNIT);
+}
+
+/// Uploads what the mode adds to each pixel, or the entry of its plan that each pixel takes.
+static void upload_map(CUDADevice *dev, CUDADitherer *d)
+{
+    const DitherSettings *s = &d->settings;
+    const int planned = s->mode >= DITHER_YLILUOMA1, strength = scaled_strength(s);
+    const int spacing = s->mode == DITHER_BLUE_NOISE ? ff_cuda_palette_spacing(&d->nodes) : 0;
+    int16_t map[DITHER_MAP_SIZE];
+    const int levels = ff_cuda_threshold_map(map, planned                        ? s->matrix
+                                                  : s->mode == DITHER_BLUE_NOISE ? MAP_BLUE_NOISE
+                                                                                 : MAP_BAYER8);
+    const int size = d->plan_size = FFMIN(levels, PLAN_SIZE);
+
+    for (int i = 0; i < DITHER_MAP_SIZE; i++) {
+        const int entry = map[i] * size / levels;
+
+        if (s->mode == DITHER_KNOLL)
+            map[i] = entry;
+        else if (planned)
+            map[i] = av_clip(size / 2 + (entry - size / 2) * strength / DITHER_UNIT, 0, size - 1);
+        else if (s->mode == DITHER_BAYER)
+            map[i] = ((map[i] >> s->bayer_scale) - (32 >> s->bayer_scale)) * strength / DITHER_UNIT;
+        else // just under half the spacing each way, so that evenly spaced colours stay as they are
+            map[i] = ROUNDED_DIV((int64_t)(2 * map[i] + 1 - levels) * FFMAX(spacing - 1, 0) * strength,
+                                 2 * levels * DITHER_UNIT);
+    }
+    ff_cuda_upload(dev, &d->map, map, sizeof(map));
+}
+
+static void upload_pairs(CUDADevice *dev, CUDADitherer *d)
+{
+    uint16_t *pairs;
+    const int count = ff_cuda_palette_pairs(&pairs, &d->nodes);
+
+    if (count < 0)
+        ff_cuda_fail(dev, count);
+    else
+        ff_cuda_upload(dev, &d->pairs, pairs, count * sizeof(*pairs));
+    av_free(pairs);
+}
+
+int ff_cuda_ditherer_set(CUDADevice *dev, CUDADitherer *d, const CUDAPalette *palette, const DitherSettings *settings)
+{
+    const enum DitherMetric metric = settings->mode >= DITHER_BLUE_NOISE ? METRIC_LUMA : METRIC_OKLAB;
+    const int same_colours         = palette->count == d->palette.count &&
+                             !memcmp(palette->colour, d->palette.colour, palette->count * sizeof(uint32_t));
+    uint8_t *const table = same_colours && metric == d->nodes.metric ? d->lookup.table : NULL;
+
+    if (same_colours && ff_cuda_same_settings(settings, &d->settings))
+        return 0;
+    ff_cuda_palette_nodes(&d->nodes, palette, metric);
+    if (!d->nodes.nb_nodes) {
+        av_log(dev->log, AV_LOG_ERROR, "The palette has no opaque colour.\n");
+        ff_cuda_fail(dev, AVERROR(EINVAL));
+        return dev->error;
+    }
+    d->palette         = *palette;
+    d->settings        = *settings;
+    d->pixels_searched = 0;
+    d->is_fresh        = 1;
+    d->lookup          = (DitherLookup){
+                 .palette = ff_cuda_upload(dev, &d->device_palette, &d->nodes, sizeof(d->nodes)),
+                 .oklab   = metric == METRIC_OKLAB ? ff_cuda_oklab_tables(dev, &d->oklab) : NULL,
+                 .table   = table,
+    };
+    for (int i = 0; i < palette->count; i++) {
+        if (palette->colour[i] >> 24 < settings->alpha_threshold) {
+            d->lookup.transparent     = i;
+            d->lookup.alpha_threshold = settings->alpha_threshold;
+        }
+    }
+    upload_map(dev, d);
+    if (settings->mode == DITHER_YLILUOMA1)
+        upload_pairs(dev, d);
+    return dev->error;
+}
+
+/// The lookup to use for a plane.
+static DitherLookup lookup_for(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb)
+{
+    d->pixels_searched += (int64_t)argb->width * argb->height;
+    if (!d->lookup.table && d->pixels_searched >= TABLE_WORTHWHILE) {
+        d->lookup.table = ff_cuda_reserve(dev, &d->table, NB_COLOURS);
+        ff_cuda_launch(dev,
+                       CUDA_KERNEL(nearest, d->nodes.metric == METRIC_OKLAB ? "fill_table_oklab" : "fill_table_luma"),
+                       (CUDAGrid){256 / NEAREST_CELL_B, 256 / NEAREST_CELL_G, 256 / NEAREST_CELL_R}, &d->lookup);
+    }
+    return d->lookup;
+}
+
+static void diffuse(CUDADevice *dev, CUDADitherer *d, CUDAARGB *argb)
+{
+    const CUDAKernel kernels[] = {
+        [DITHER_HECKBERT]        = CUDA_KERNEL(diffuse, "diffuse_heckbert"),
+        [DITHER_FLOYD_STEINBERG] = CUDA_KERNEL(diffuse, "diffuse_floyd_steinberg"),
+        [DITHER_SIERRA2_4A]      = CUDA_KERNEL(diffuse, "diffuse_sierra2_4a"),
+        [DITHER_SIERRA2]         = CUDA_KERNEL(diffuse_wide, "diffuse_sierra2"),
+        [DITHER_SIERRA3]         = CUDA_KERNEL(diffuse_wide, "diffuse_sierra3"),
+        [DITHER_BURKES]          = CUDA_KERNEL(diffuse_wide, "diffuse_burkes"),
+        [DITHER_ATKINSON]        = CUDA_KERNEL(diffuse_wide, "diffuse_atkinson"),
+    };
+    const int bands        = ff_cuda_blocks(argb->current.height, DIFFUSE_BAND);
+    const size_t size      = (1 + (size_t)bands * argb->current.width) * sizeof(uint64_t);
+    const DiffuseArgs args = {
+        .lookup   = lookup_for(dev, d, &argb->current),
+        .argb     = argb->current,
+        .indices  = d->indices,
+        .changes  = d->settings.rectangle && !d->is_fresh ? ff_cuda_argb_changes(dev, argb) : NULL,
+        .handoff  = ff_cuda_reserve(dev, &d->handoff, size),
+        .strength = scaled_strength(&d->settings),
+    };
+
+    ff_cuda_clear(dev, args.handoff, size);
+    ff_cuda_launch(dev, kernels[d->settings.mode], (CUDAGrid){.x = bands, .threads = 32}, &args);
+}
+
+static void fill_gamma(void *data)
+{
+    PlanGamma *gamma = data;
+
+    for (int i = 0; i < 256; i++)
+        gamma->light[i] = lrint(ldexp(pow(i / 255.0, 2.2), 24));
+    for (int i = 0; i < PLAN_LEVELS; i++)
+        gamma->step[i] = llrint(ldexp(pow((i + 0.5) / PLAN_LEVELS, 2.2), 32));
+}
+
+/// Gives the arguments a table of plans with room for some frames' worth of colours.
+static void reserve_plans(CUDADevice *dev, CUDADitherer *d, PlanArgs *args, int64_t pixels)
+{
+    const uint32_t capacity = FFMIN(4 * pixels, MAX_PLANS);
+
+    args->slot_of   = ff_cuda_reserve(dev, &d->slots, NB_COLOURS * sizeof(uint32_t));
+    args->colour_of = ff_cuda_reserve(dev, &d->plan_colours, capacity * sizeof(uint32_t));
+    args->plans     = ff_cuda_reserve(dev, &d->plans, (size_t)capacity * PLAN_SIZE);
+    args->counters  = ff_cuda_reserve(dev, &d->counters, sizeof(PlanCounters));
+    if (d->is_fresh || capacity != d->plan_capacity) {
+        ff_cuda_clear(dev, args->slot_of, NB_COLOURS * sizeof(uint32_t));
+        ff_cuda_clear(dev, args->counters, sizeof(PlanCounters));
+    }
+    d->plan_capacity = capacity;
+}
+
+static CUDAPlane rows_of(CUDAPlane plane, int top, int count)
+{
+    plane.data += (ptrdiff_t)top * plane.pitch;
+    plane.height = FFMIN(count, plane.height - top);
+    return plane;
+}
+
+static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb)
+{
+    static const char *const names[] = {"plans_yliluoma1", "plans_yliluoma2", "plans_yliluoma3", "plans_knoll"};
+    const DitherSettings *s          = &d->settings;
+    const int rows                   = FFMIN(MAX_BATCH / argb->width, argb->height);
+    const CUDAGrid whole_gpu         = {.x = dev->nb_multiprocessors * 8};
+    PlanArgs args                    = {
+                           .lookup        = s->mode == DITHER_KNOLL ? lookup_for(dev, d, argb) : d->lookup,
+                           .mode          = s->mode - DITHER_YLILUOMA1,
+                           .three_colours = s->three_colours,
+                           .size          = d->plan_size,
+                           .knoll_factor  = lrint(0.09 * s->strength * 65536),
+                           .thresholds    = d->map.data,
+                           .gamma         = ff_cuda_table(dev, &d->gamma, sizeof(PlanGamma), fill_gamma),
+                           .pairs         = d->pairs.data,
+    };
+
+    reserve_plans(dev, d, &args, (int64_t)argb->width * argb->height);
+    args.evict_above = d->plan_capacity - rows * argb->width;
+    for (args.top = 0; args.top < argb->height && dev->error >= 0; args.top += rows) {
+        CUDAGrid pixels = {.x = ff_cuda_blocks(argb->width, CUDA_THREADS)};
+
+        args.argb    = rows_of(*argb, args.top, rows);
+        args.indices = rows_of(d->indices, args.top, rows);
+        pixels.y     = args.argb.height;
+        ff_cuda_launch(dev, CUDA_KERNEL(plan, "plans_evict"), whole_gpu, &args);
+        ff_cuda_launch(dev, CUDA_KERNEL(plan, "plans_claim"), pixels, &args);
+        ff_cuda_launch(dev, CUDA_KERNEL(plan, names[args.mode]), whole_gpu, &args);
+        ff_cuda_launch(dev, CUDA_KERNEL(plan, "plans_apply"), pixels, &args);
+    }
+}
+
+void ff_cuda_ditherer_run(CUDADevice *dev, CUDADitherer *d, CUDAARGB *argb)
+{
+    const CUDAPlane *in = &argb->current;
+    const int mode      = d->settings.mode;
+
+    d->indices = ff_cuda_scratch_plane(dev, &d->index_plane, in->width, in->height, 1);
+    if (mode >= DITHER_YLILUOMA1)
+        follow_plans(dev, d, in);
+    else if (mode >= DITHER_HECKBERT && mode <= DITHER_ATKINSON)
+        diffuse(dev, d, argb);
+    else
+        ff_cuda_launch(dev, CUDA_KERNEL(nearest, "dither_ordered"), ff_cuda_run_grid(in->width, in->height),
+                       &(OrderedArgs){lookup_for(dev, d, in), *in, d->indices, d->map.data});
+    d->is_fresh = 0;
+}
+
+int ff_cuda_ditherer_misfit(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb, double *misfit)
+{
+    const MisfitArgs args = {lookup_for(dev, d, argb), *argb, ff_cuda_reserve(dev, &d->misfit, sizeof(uint64_t))};
+    uint64_t sum          = 0;
+    int ret;
+
+    ff_cuda_clear(dev, args.sum, sizeof(sum));
+    ff_cuda_launch(dev, CUDA_KERNEL(nearest, "measure_misfit"), ff_cuda_run_grid(argb->width, argb->height), &args);
+    ret     = ff_cuda_download(dev, &sum, args.sum, sizeof(sum));
+    *misfit = (double)sum / argb->width / argb->height;
+    return ret;
+}

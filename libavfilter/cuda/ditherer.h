@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Turns an ARGB plane into palette indices, by any of the dithers.
+ */
+
+#ifndef AVFILTER_CUDA_DITHERER_H
+#define AVFILTER_CUDA_DITHERER_H
+
+#include "kernels/dither.h"
+#include "palette.h"
+#include "rgb.h"
+
+/// The first nine have paletteuse's numbers.
+enum DitherMode {
+    DITHER_NONE,
+    DITHER_BAYER,
+    DITHER_HECKBERT,
+    DITHER_FLOYD_STEINBERG,
+    DITHER_SIERRA2,
+    DITHER_SIERRA2_4A,
+    DITHER_SIERRA3,
+    DITHER_BURKES,
+    DITHER_ATKINSON,
+    DITHER_BLUE_NOISE,
+    DITHER_YLILUOMA1,
+    DITHER_YLILUOMA2,
+    DITHER_YLILUOMA3,
+    DITHER_KNOLL,
+};
+
+typedef struct DitherSettings {
+    int mode;
+    int matrix; ///< a ThresholdMap
+    float strength;
+    int bayer_scale;
+    int rectangle; ///< diffuse only where the frame changed
+    int alpha_threshold;
+    int three_colours;
+} DitherSettings;
+
+static inline int ff_cuda_same_settings(const DitherSettings *a, const DitherSettings *b)
+{
+    return a->mode == b->mode && a->matrix == b->matrix && a->strength == b->strength &&
+           a->bayer_scale == b->bayer_scale && a->rectangle == b->rectangle &&
+           a->alpha_threshold == b->alpha_threshold && a->three_colours == b->three_colours;
+}
+
+typedef struct CUDADitherer {
+    CUDAPalette palette;
+    DitherSettings settings;
+    DitherPalette nodes;
+    DitherLookup lookup;
+    int64_t pixels_searched; ///< without the table, since the palette changed
+    int plan_size;
+    uint32_t plan_capacity;
+    int is_fresh; ///< nothing has been dithered with this palette and these settings
+
+    CUDAPlane indices; ///< the result
+    CUDABuffer index_plane, device_palette, oklab, table, map, handoff, misfit;
+    CUDABuffer gamma, pairs, slots, plan_colours, plans, counters;
+} CUDADitherer;
+
+/// Does nothing if the palette and settings are those in use.
+int ff_cuda_ditherer_set(CUDADevice *dev, CUDADitherer *d, const CUDAPalette *palette, const DitherSettings *settings);
+
+void ff_cuda_ditherer_run(CUDADevice *dev, CUDADitherer *d, CUDAARGB *argb);
+
+/// The mean squared RGB distance from the pixels to their nearest colours.
+int ff_cuda_ditherer_misfit(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb, double *misfit);
+
+#endif /* AVFILTER_CUDA_DITHERER_H */

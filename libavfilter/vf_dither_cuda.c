@@ -1,0 +1,256 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * dither_cuda: CUDA frames to a palette, or to fewer bits.
+ */
+
+#include "libavutil/avstring.h"
+#include "libavutil/imgutils.h"
+#include "libavutil/pixdesc.h"
+
+#include "cuda/colour.h"
+#include "cuda/depth.h"
+#include "cuda/filter.h"
+#include "cuda/palette_auto.h"
+#include "cuda/threshold_map.h"
+#include "video.h"
+
+enum { PALETTE_AUTO, PALETTE_INPUT, PALETTE_FIXED };
+
+typedef struct DitherCUDAContext {
+    CUDAFilter f;
+    char *palette_text, *palette_file;
+    int mode; ///< -1 for the default
+    DitherSettings settings;
+    int new_palette;
+    enum AVPixelFormat format;
+    CUDADepth depth;
+    CUDAAutoPalette automatic;
+
+    int source;
+    CUDAPalette palette; ///< unless it is automatic
+    CUDAARGB argb;
+    CUDADitherer ditherer;
+} DitherCUDAContext;
+
+static int source_of(const DitherCUDAContext *s)
+{
+    if (s->palette_file)
+        return PALETTE_FIXED;
+    return !av_strcasecmp(s->palette_text, "auto")    ? PALETTE_AUTO
+           : !av_strcasecmp(s->palette_text, "input") ? PALETTE_INPUT
+                                                      : PALETTE_FIXED;
+}
+
+static int refuse(AVFilterContext *ctx, const char *why)
+{
+    av_log(ctx, AV_LOG_ERROR, "%s\n", why);
+    return AVERROR(EINVAL);
+}
+
+static int read_fixed_palette(AVFilterContext *ctx)
+{
+    DitherCUDAContext *s = ctx->priv;
+    CUDAPalette palette;
+    int opaque = 0;
+    int ret    = s->palette_file ? ff_cuda_palette_read_file(ctx, &palette, s->palette_file)
+                                 : ff_cuda_palette_parse(ctx, &palette, s->palette_text);
+
+    if (ret < 0)
+        return ret;
+    for (int i = 0; i < palette.count; i++)
+        opaque |= palette.colour[i] >> 24 == 0xff;
+    if (!opaque)
+        return refuse(ctx, "The palette has no opaque colour.");
+    s->palette = palette;
+    return 0;
+}
+
+static int update(AVFilterContext *ctx)
+{
+    DitherCUDAContext *s = ctx->priv;
+    const int source = source_of(s), mode = s->mode >= 0    ? s->mode
+                                            : s->depth.bits ? DITHER_BLUE_NOISE
+                                                            : DITHER_SIERRA2_4A;
+    int ret;
+
+    if (s->palette_file && av_strcasecmp(s->palette_text, "auto"))
+        return refuse(ctx, "Give either palette or palette_file, not both.");
+    if (s->depth.bits && (source != PALETTE_AUTO || s->format == AV_PIX_FMT_PAL8))
+        return refuse(ctx,
+                      "depth uses no palette. Leave out palette, palette_file and format=pal8, or leave out depth.");
+    if (s->depth.bits && mode != DITHER_NONE && mode != DITHER_BAYER && mode != DITHER_BLUE_NOISE)
+        return refuse(ctx, "With depth, dither must be blue_noise, bayer or none.");
+    if (s->depth.temporal && !s->depth.bits)
+        return refuse(ctx, "temporal works only with depth.");
+    if ((source == PALETTE_INPUT) != (ctx->nb_inputs > 1))
+        return refuse(ctx, "A command cannot add or remove the palette input.");
+    if (source == PALETTE_FIXED && !(s->palette_file && s->palette.count) && (ret = read_fixed_palette(ctx)) < 0)
+        return ret;
+    s->source        = source;
+    s->settings.mode = mode;
+    return 0;
+}
+
+static int configure(AVFilterContext *ctx)
+{
+    DitherCUDAContext *s = ctx->priv;
+    CUDAFilter *f        = &s->f;
+
+    if (s->format != AV_PIX_FMT_NONE)
+        f->out_format = s->format;
+    else if (s->depth.bits)
+        f->out_format = ff_cuda_depth_format(&f->in[0], s->depth.bits);
+    if (av_pix_fmt_desc_get(f->out_format)->flags & AV_PIX_FMT_FLAG_FLOAT)
+        return refuse(ctx, "format must be pal8 or an integer format of CUDA frames.");
+
+    // Even an opaque GIF wants the entry: its encoder marks unchanged pixels with it.
+    s->automatic.with_transparency =
+        f->out_format == AV_PIX_FMT_PAL8 ||
+        (f->in[0].has_alpha && av_pix_fmt_desc_get(f->out_format)->flags & AV_PIX_FMT_FLAG_ALPHA);
+    s->automatic.palette.count = 0;
+    return s->depth.bits ? ff_cuda_depth_check(ctx, &f->in[0], f->out_format, s->depth.bits) : 0;
+}
+
+static int take_palette(AVFilterContext *ctx, const AVFrame *frame)
+{
+    DitherCUDAContext *s = ctx->priv;
+
+    if ((int64_t)frame->width * frame->height > AVPALETTE_COUNT) {
+        av_log(ctx, AV_LOG_ERROR,
+               "The palette input is %dx%d, but must have 1 to 256 pixels. Make it with palettegen_cuda.\n",
+               frame->width, frame->height);
+        return AVERROR(EINVAL);
+    }
+    s->palette.count = frame->width * frame->height;
+    av_image_copy_plane((uint8_t *)s->palette.colour, 4 * frame->width, frame->data[0], frame->linesize[0],
+                        4 * frame->width, frame->height);
+    return 0;
+}
+
+static int write_output(AVFilterContext *ctx, const AVFrame *in)
+{
+    DitherCUDAContext *s = ctx->priv;
+    CUDAFilter *f        = &s->f;
+    AVFrame *out         = f->out_frame;
+    const int matrix     = ctx->outputs[0]->colorspace;
+
+    if (s->format == AV_PIX_FMT_PAL8) {
+        ff_cuda_tag_stored(out, &(CUDAImage){.is_rgb = 1}, AVCOL_SPC_RGB, AVCOL_RANGE_JPEG);
+        ff_cuda_palette_pad((uint32_t *)out->data[1], &s->ditherer.palette);
+        return ff_cuda_download_plane(&f->dev, out->data[0], out->linesize[0], &s->ditherer.indices);
+    }
+    if (s->format == AV_PIX_FMT_NONE)
+        ff_cuda_tag_stored(out, &f->out, in->colorspace, in->color_range);
+    else
+        ff_cuda_tag_stored(out, &f->out, matrix == AVCOL_SPC_UNSPECIFIED ? AVCOL_SPC_BT470BG : matrix,
+                           AVCOL_RANGE_MPEG);
+    return ff_cuda_expand_indices(&f->dev, &f->out, out, &s->ditherer.indices, s->ditherer.lookup.palette->colour);
+}
+
+static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *palette)
+{
+    DitherCUDAContext *s = ctx->priv;
+    CUDAFilter *f        = &s->f;
+    int ret              = ff_cuda_filter_output(ctx, in);
+
+    if (ret < 0 || (ret = ff_cuda_refuse_lab(ctx, in)) < 0)
+        return ret;
+    ff_cuda_filter_forget(ctx, f->out_frame);
+    if (s->depth.bits) {
+        const int64_t time = in->pts == AV_NOPTS_VALUE
+                                 ? ff_filter_link(ctx->inputs[0])->frame_count_out
+                                 : av_rescale_q(in->pts, ctx->inputs[0]->time_base, (AVRational){1, 1000});
+
+        ff_cuda_depth_reduce(&f->dev, &s->depth, &s->settings, &f->out, &f->in[0],
+                             f->in[0].is_rgb || in->color_range == AVCOL_RANGE_JPEG, time);
+        return 0;
+    }
+
+    if ((palette && (s->new_palette || !s->palette.count) && (ret = take_palette(ctx, palette)) < 0) ||
+        (ret = ff_cuda_argb_load(&f->dev, &s->argb, &f->in[0], in, s->settings.rectangle)) < 0)
+        return ret;
+    if (s->source == PALETTE_AUTO)
+        ret =
+            ff_cuda_auto_palette(&f->dev, &s->automatic, &s->ditherer, &s->settings, &s->argb.current, s->new_palette);
+    else
+        ret = ff_cuda_ditherer_set(&f->dev, &s->ditherer, &s->palette, &s->settings);
+    if (ret < 0)
+        return ret;
+    if (ret)
+        ff_cuda_filter_metadata(ctx, f->out_frame, "new_palette", "1");
+    ff_cuda_ditherer_run(&f->dev, &s->ditherer, &s->argb);
+    return write_output(ctx, in);
+}
+
+static av_cold int init(AVFilterContext *ctx)
+{
+    static const CUDAFilterOps ops = {
+        .configure = configure, .filter = filter, .update = update, .has_palette_input = 1};
+
+    return ff_cuda_filter_init(ctx, &ops, source_of(ctx->priv) == PALETTE_INPUT ? "palette" : NULL);
+}
+
+static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in, AVFilterFormatsConfig **cfg_out)
+{
+    const DitherCUDAContext *s = ctx->priv;
+
+    if (s->format == AV_PIX_FMT_NONE || s->depth.bits)
+        return ff_cuda_filter_formats(ctx, cfg_in, cfg_out, AV_PIX_FMT_CUDA, CUDA_AS_INPUT, CUDA_AS_INPUT);
+    if (!(av_pix_fmt_desc_get(s->format)->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)))
+        return ff_cuda_filter_formats(ctx, cfg_in, cfg_out, AV_PIX_FMT_CUDA, CUDA_ANY_YUV, AVCOL_RANGE_MPEG);
+    return ff_cuda_filter_formats(ctx, cfg_in, cfg_out,
+                                  s->format == AV_PIX_FMT_PAL8 ? AV_PIX_FMT_PAL8 : AV_PIX_FMT_CUDA, AVCOL_SPC_RGB,
+                                  AVCOL_RANGE_JPEG);
+}
+
+// clang-format off
+#define OFFSET(x) offsetof(DitherCUDAContext, x)
+static const AVOption dither_cuda_options[] = {
+    { "palette", "auto, input (a second pad), a built-in name, or colours joined by |", OFFSET(palette_text), AV_OPT_TYPE_STRING, { .str = "auto" }, .flags = CUDA_COMMAND },
+    { "palette_file", "GIMP .gpl, JASC .pal or .hex file", OFFSET(palette_file), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
+    { "max_colors", "most colours in an auto palette", OFFSET(automatic.max_colors), AV_OPT_TYPE_INT, { .i64 = 256 }, 1, 256, CUDA_OPTION },
+    { "dither", "dithering mode", OFFSET(mode), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, DITHER_KNOLL, CUDA_COMMAND, .unit = "dither" },
+        CUDA_CHOICE("dither", "auto",            "sierra2_4a; blue_noise with depth",   -1),
+        CUDA_CHOICE("dither", "none",            "the nearest colour",                  DITHER_NONE),
+        CUDA_CHOICE("dither", "bayer",           "ordered, 8x8",                        DITHER_BAYER),
+        CUDA_CHOICE("dither", "blue_noise",      "ordered, 64x64 void-and-cluster",     DITHER_BLUE_NOISE),
+        CUDA_CHOICE("dither", "yliluoma1",       "positional, the best mix of two colours", DITHER_YLILUOMA1),
+        CUDA_CHOICE("dither", "yliluoma2",       "positional, a mix grown colour by colour", DITHER_YLILUOMA2),
+        CUDA_CHOICE("dither", "yliluoma3",       "positional, a mix refined by splitting", DITHER_YLILUOMA3),
+        CUDA_CHOICE("dither", "knoll",           "positional, Knoll's pattern dithering", DITHER_KNOLL),
+        CUDA_CHOICE("dither", "heckbert",        "error diffusion to 3 neighbours",     DITHER_HECKBERT),
+        CUDA_CHOICE("dither", "floyd_steinberg", "error diffusion to 4 neighbours",     DITHER_FLOYD_STEINBERG),
+        CUDA_CHOICE("dither", "sierra2",         "error diffusion to 7 neighbours",     DITHER_SIERRA2),
+        CUDA_CHOICE("dither", "sierra2_4a",      "error diffusion to 3 neighbours",     DITHER_SIERRA2_4A),
+        CUDA_CHOICE("dither", "sierra3",         "error diffusion to 10 neighbours",    DITHER_SIERRA3),
+        CUDA_CHOICE("dither", "burkes",          "error diffusion to 7 neighbours",     DITHER_BURKES),
+        CUDA_CHOICE("dither", "atkinson",        "diffusion of 3/4 of the error",       DITHER_ATKINSON),
+    { "matrix", "threshold map of the Yliluoma and Knoll modes", OFFSET(settings.matrix), AV_OPT_TYPE_INT, { .i64 = MAP_BAYER8 }, 0, MAP_BLUE_NOISE, CUDA_COMMAND, .unit = "matrix" },
+        CUDA_CHOICE("matrix", "bayer2",     "mixes of 4",  MAP_BAYER2),
+        CUDA_CHOICE("matrix", "bayer4",     "mixes of 16", MAP_BAYER4),
+        CUDA_CHOICE("matrix", "bayer8",     "mixes of 64", MAP_BAYER8),
+        CUDA_CHOICE("matrix", "blue_noise", "mixes of 64", MAP_BLUE_NOISE),
+    { "strength", "how much dither; 1 is the algorithm as defined", OFFSET(settings.strength), AV_OPT_TYPE_FLOAT, { .dbl = 1 }, 0, 2, CUDA_COMMAND },
+    { "bayer_scale", "each step halves the bayer pattern's contrast", OFFSET(settings.bayer_scale), AV_OPT_TYPE_INT, { .i64 = 2 }, 0, 5, CUDA_COMMAND },
+    { "diff_mode", "which part of a frame error diffusion redoes", OFFSET(settings.rectangle), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 1, CUDA_OPTION, .unit = "diff_mode" },
+        CUDA_CHOICE("diff_mode", "none",      "all of it",                   0),
+        CUDA_CHOICE("diff_mode", "rectangle", "the box around what changed", 1),
+    { "new", "take or make a new palette for each frame", OFFSET(new_palette), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
+    { "alpha_threshold", "alpha below this is transparent", OFFSET(settings.alpha_threshold), AV_OPT_TYPE_INT, { .i64 = 128 }, 0, 255, CUDA_COMMAND },
+    { "format", "a format of CUDA frames, or pal8 for software frames; none keeps the input's", OFFSET(format), AV_OPT_TYPE_PIXEL_FMT, { .i64 = AV_PIX_FMT_NONE }, -1, INT_MAX, CUDA_OPTION },
+    { "depth", "use no palette, but cut each component to this many bits; 0 for off", OFFSET(depth.bits), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 16, CUDA_OPTION },
+    { "temporal", "with depth, move the pattern by each frame's timestamp", OFFSET(depth.temporal), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
+    { "three_colors", "let yliluoma1 also mix three colours in a 2x2 pattern", OFFSET(settings.three_colours), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
+    { NULL }
+};
+
+AVFILTER_DEFINE_CLASS(dither_cuda);
+
+const FFFilter ff_vf_dither_cuda = {
+    CUDA_FILTER(dither_cuda, DitherCUDAContext, "Dither CUDA frames to a palette or to fewer bits.",
+                AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL | AVFILTER_FLAG_DYNAMIC_INPUTS),
+    .uninit = ff_cuda_filter_uninit,
+};
+// clang-format on

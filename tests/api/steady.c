@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * A filter that has warmed up allocates nothing, waits only for results that it needs, and stays the same size.
+ */
+
+#include <malloc.h>
+#include <string.h>
+
+#include "subjects.h"
+
+static tcuMemAlloc_v2 *real_alloc;
+static tcuStreamSynchronize *real_sync;
+static int allocations, waits;
+
+static CUresult count_alloc(CUdeviceptr *address, size_t size)
+{
+    allocations++;
+    return real_alloc(address, size);
+}
+
+static CUresult count_sync(CUstream stream)
+{
+    waits++;
+    return real_sync(stream);
+}
+
+static void feed(Graph *g, const Subject *s, AVFrame *const in[2], int frames)
+{
+    for (int n = 0; n < frames; n++) {
+        for (int i = 0; i < s->inputs; i++)
+            send_frame(g, i, in[(n + i) & 1]);
+        CHECK(g->error >= 0);
+    }
+}
+
+static void check_steady(const Subject *s, int warm_up, int frames)
+{
+    AVFrame *const in[2] = {upload_plainly(noise_picture(AV_PIX_FMT_NV12, 24, 14)),
+                            upload_plainly(noise_picture(AV_PIX_FMT_NV12, 24, 14))};
+    const int reports =
+        strstr(s->filter, "framediff") || strstr(s->filter, "deltae") || strstr(s->filter, "max_colors");
+    CudaFunctions *cu = test_hwctx()->internal->cuda_dl;
+    Graph *g          = open_graph(s->filter, in[0], s->inputs > 1 ? in[1] : NULL);
+    size_t before;
+
+    g->discard = 1;
+    feed(g, s, in, warm_up);
+    real_alloc              = cu->cuMemAlloc;
+    real_sync               = cu->cuStreamSynchronize;
+    cu->cuMemAlloc          = count_alloc;
+    cu->cuStreamSynchronize = count_sync;
+    allocations = waits = 0;
+    before              = mallinfo2().uordblks;
+    feed(g, s, in, frames);
+    cu->cuMemAlloc          = real_alloc;
+    cu->cuStreamSynchronize = real_sync;
+    CHECKF(!allocations && (reports ? waits <= 4 * frames : !waits), "%d allocations and %d waits", allocations, waits);
+    CHECK(!on_gpu() || mallinfo2().uordblks < before + (1 << 20));
+    release();
+}
+
+TEST(steady_state)
+{
+    FOR_SUBJECTS(s)
+        check_steady(s, 4, 6);
+}
+
+TEST(long_job)
+{
+    need_gpu("100,000 frames are too slow on the test driver");
+    check_steady(
+        &(Subject){"boxblur_row_cuda,boxblur_cuda=1,framediff_cuda=output=source:max_regions=0,split[a][b];"
+                   "[a]rgb2lab_cuda,lab2rgb_cuda,dither_cuda=cga:dither=bayer[c];[c][b]deltae_cuda,palettegen_cuda",
+                   1},
+        3000, 100000);
+}

@@ -1,0 +1,92 @@
+#!/bin/sh
+# Usage: tests/case.sh fate-NAME|cli-NAME
+# Runs one command-line test, with these helpers. TMP is an empty folder of its own.
+set -eu
+
+ROOT=$PWD
+FFMPEG=$(realpath "$FFMPEG")
+LEAN=$(realpath "$LEAN")
+SAMPLES=$(realpath "$SAMPLES")
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+skip() {
+    echo "$*" >&2
+    exit 77
+}
+
+on_gpu() {
+    [ -z "${DRIVER:-}" ]
+}
+
+need_gpu() {
+    on_gpu || skip "$1 needs a GPU"
+}
+
+need_build_tree() {
+    [ -n "${TREE:-}" ] || skip "this needs the build tree, and runs in make test"
+}
+
+need() {
+    command -v "$1" >/dev/null || skip "$1 is not installed"
+}
+
+need_samples() {
+    [ -f "$SAMPLES/444.hevc" ] || skip "the sample files are missing: run make samples"
+}
+
+# ffmpeg with a CUDA device for hwupload.
+ff() {
+    "$FFMPEG" -nostdin -hide_banner -y -v error -init_hw_device cuda "$@"
+}
+
+# ffmpeg without sanitizers, for preparing inputs and running stock filters.
+stock() {
+    "$LEAN/ffmpeg" -nostdin -hide_banner -y -v error "$@"
+}
+
+# checksums ff|stock ARGUMENT...: one for each frame.
+checksums() {
+    "$@" -fps_mode passthrough -f framecrc "$TMP/crc"
+    sed -n 's/^0,.*, //p' "$TMP/crc" | grep .
+}
+
+# values KEY FILE: those that the metadata filter printed.
+values() {
+    sed -n "s/^lavfi\.$1=//p" "$2"
+}
+
+same() {
+    [ -s "$1" ] || fail "$1 is empty"
+    diff "$1" "$2" || fail "$1 and $2 differ"
+}
+
+# refused MESSAGE COMMAND...
+refused() {
+    message=$1
+    shift
+    if "$@" >"$TMP/refusal" 2>&1; then fail "this succeeded: $*"; fi
+    if ! grep -qF -e "$message" "$TMP/refusal" || grep -qE 'Sanitizer|hostcuda:' "$TMP/refusal"; then
+        fail "no clean '$message' in: $(cat "$TMP/refusal")"
+    fi
+}
+
+fate() {
+    graph=$(sed -n "s/^$1  *//p" "$ROOT/tests/fate/cases.txt")
+    ff -noauto_conversion_filters -lavfi "$graph" -bitexact -f framecrc - >"$TMP/$1.$2"
+    [ "${GEN:-}" != 1 ] || cp "$TMP/$1.$2" "$ROOT/tests/ref/$1"
+    same "$ROOT/tests/ref/$1" "$TMP/$1.$2"
+}
+
+for file in tests/cli/*.sh; do
+    # shellcheck disable=SC1090 # each is checked on its own
+    . "$file"
+done
+cd "$TMP"
+case $1 in
+fate-*) fate "${1#fate-}" out ;;
+*) "test_${1#cli-}" ;;
+esac

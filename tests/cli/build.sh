@@ -1,0 +1,93 @@
+# shellcheck shell=sh
+# The build's products: PTX, installed libraries, the patch series and FATE cases; and its downloads.
+
+# assemble COMMAND...: compiles each kernel with the command, then for the oldest and newest GPU that ptxas knows.
+assemble() {
+    need_build_tree
+    need ptxas
+    for kernel in "$ROOT"/cuda/*.cu; do
+        "$@" "$kernel" -o out.ptx
+        if grep -q '\.local' out.ptx; then fail "$kernel uses local memory"; fi
+        for arch in $(nvcc --list-gpu-code | sort -t_ -k2n | awk -F_ '$2 >= 61' | sed -n '1p; $p'); do
+            ptxas --warning-as-error -arch "$arch" out.ptx -o out.cubin
+        done
+    done
+}
+
+kernel_flags() {
+    # shellcheck disable=SC2016 # make's syntax
+    printf 'include %s\nall:;@echo $(KERNEL_FLAGS_%s)\n' "$ROOT/cuda/flags.mak" "$1" | MAKEFLAGS='' make -sf -
+}
+
+test_ptx_from_clang() {
+    # shellcheck disable=SC2046 # a list of words
+    assemble clang -Werror $(kernel_flags clang)
+}
+
+test_ptx_from_nvcc() {
+    need nvcc
+    # shellcheck disable=SC2046 # a list of words
+    assemble nvcc -ptx -Werror all-warnings $(kernel_flags nvcc)
+}
+
+test_example_builds_against_the_installed_libraries() {
+    need_build_tree
+    MAKEFLAGS='' make -sC "$LEAN" install-libs install-headers DESTDIR="$TMP" >/dev/null
+    # shellcheck disable=SC2046 # a list of words
+    cc -Wall -Werror "$ROOT/examples/blur.c" -o blur $(PKG_CONFIG_LIBDIR=$TMP/usr/local/lib/pkgconfig \
+        PKG_CONFIG_SYSROOT_DIR=$TMP pkg-config --static --cflags --libs libavfilter)
+    [ "$(LD_LIBRARY_PATH=$ROOT/build/hostcuda ./blur)" = '0 0 80 80 80 0 0 0' ]
+}
+
+test_cases_run_from_fate() {
+    need_build_tree
+    LD_LIBRARY_PATH=$ROOT/build/hostcuda MAKEFLAGS='' make -C "$LEAN" fate-filter-cuda >log 2>&1 || fail "$(cat log)"
+    [ "$(grep -c '^TEST *filter-cuda' log)" -eq "$(find "$ROOT/tests/ref" -type f | wc -l)" ] || fail "$(cat log)"
+}
+
+test_exported_patches_apply() {
+    need_build_tree
+    (cd "$ROOT" && tools/export-patches.sh "$TREE" "$TMP/series")
+    git clone -q --shared -b stock "$ROOT/$TREE" tree 2>/dev/null
+    git -C tree -c user.name=test -c user.email=test@invalid am -q "$TMP"/series/*.patch
+    diff -rN -x .git tree "$ROOT/$TREE"
+    git -C tree checkout -q stock
+    while read -r name; do patch -d tree -sp1 <"series/$name"; done <series/series
+    diff -rN -x .git tree "$ROOT/$TREE"
+}
+
+test_parsers_survive_fuzzing() {
+    need_build_tree
+    cd "$ROOT" && tests/fuzz/run.sh "$TREE" "$LEAN" "$TMP" -seed=1 -runs=100000
+}
+
+# Runs tools/fetch.sh where apt finds nothing, and curl brings the next 40,000 bytes of a file and then breaks off.
+fetch_from() {
+    mkdir -p bin
+    printf '#!/bin/sh\nexit 1\n' >bin/apt-get
+    cat >bin/curl <<END
+#!/bin/sh
+while [ "\$1" != -o ]; do shift; done
+tail -c +\$((\$(cat "\$2" 2>/dev/null | wc -c) + 1)) "$1" | head -c 40000 >>"\$2"
+cmp -s "$1" "\$2"
+END
+    chmod +x bin/*
+    (cd "$ROOT" && PATH=$TMP/bin:$PATH DOWNLOADS=$TMP/cache tools/fetch.sh nv-codec-headers)
+}
+
+test_downloads_resume_and_are_verified() {
+    need_build_tree
+    headers=$(cd "$ROOT" && tools/fetch.sh nv-codec-headers)
+    echo forged >forged
+    refused 'does not have the pinned checksum' fetch_from "$TMP/forged"
+    refused 'Run this again to resume' fetch_from "$headers"
+    fetch_from "$headers" || fetch_from "$headers"
+    cmp "$headers" cache/nv-codec-headers.tar
+}
+
+test_a_missing_tool_is_named() {
+    need_build_tree
+    mkdir bin
+    for tool in dirname uname; do ln -s "$(command -v $tool)" bin; done
+    refused 'sudo apt-get install gcc make git' env PATH="$TMP/bin" "$ROOT/configure"
+}

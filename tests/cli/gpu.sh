@@ -1,0 +1,119 @@
+# shellcheck shell=sh
+# What only a real GPU can show: NVDEC, NVENC, sharing a card, and the sanitizers.
+
+nvdec() {
+    "$FFMPEG" -nostdin -y -v error -hwaccel cuda -hwaccel_output_format cuda "$@"
+}
+
+# check_decoder FILE FORMAT OPTION...
+# Decoding is exact, so each filter must give what it gives on frames decoded in software.
+check_decoder() {
+    need_gpu NVDEC
+    need_samples
+    file=$SAMPLES/$1
+    format=$2
+    shift 2
+    graph="setparams=colorspace=bt709:range=tv:color_trc=bt709:color_primaries=bt709:chroma_location=left,split=7[a][b][c][d][e][f][g];
+        [a]boxblur_row_cuda=9,hwdownload,format=$format;
+        [b]framediff_cuda=ref=held:output=overlay,hwdownload,format=$format;
+        [c]rgb2lab_cuda,hwdownload,format=yuv444p16;
+        [d]dither_cuda=format=pal8;
+        [e]palettegen_cuda;
+        [f]boxblur_cuda,framediff_cuda,rgb2lab_cuda,lab2rgb_cuda=format=p010,dither_cuda=depth=8[h];
+        [h][g]deltae_cuda=output=heatmap,hwdownload,format=bgr0"
+    ff -i "$file" -an -lavfi "format=$format,hwupload,$graph" -fps_mode passthrough -f framecrc software
+    nvdec "$@" -i "$file" -an -lavfi "$graph" -fps_mode passthrough -f framecrc hardware
+    for name in software hardware; do
+        sed -n 's/^\([0-9]\),.*, 0x/\1 /p' $name | sort -s -k1,1 >$name.sums
+    done
+    same software.sums hardware.sums
+}
+
+test_nvdec_h264() {
+    check_decoder VID_20191220_170832.mp4 nv12
+}
+
+test_nvdec_unsafe_output() {
+    check_decoder VID_20191220_170832.mp4 nv12 -hwaccel_flags +unsafe_output
+}
+
+test_nvdec_hevc_10_bit() {
+    check_decoder main10.hevc p010
+}
+
+test_nvdec_hevc_444() {
+    check_decoder 444.hevc yuv444p
+}
+
+test_nvdec_h264_cuvid() {
+    check_decoder VID_20191220_170832.mp4 nv12 -c:v h264_cuvid
+}
+
+test_nvdec_hevc_cuvid() {
+    check_decoder main10.hevc p010 -c:v hevc_cuvid
+}
+
+has_nvenc() {
+    on_gpu && stock -lavfi color=s=256x256:d=0.04 -c:v h264_nvenc -f null - 2>/dev/null
+}
+
+test_nvdec_to_nvenc() {
+    has_nvenc || skip "there is no NVENC here"
+    need_samples
+    for case in boxblur_cuda=8 boxblur_row_cuda framediff_cuda=output=overlay dither_cuda=pico8 \
+        rgb2lab_cuda,lab2rgb_cuda=format=p010,dither_cuda=depth=8; do
+        checksums nvdec -i "$SAMPLES/VID_20191220_170832.mp4" -vf "$case,hwdownload,format=nv12" -an -pix_fmt yuv420p >expected
+        nvdec -i "$SAMPLES/VID_20191220_170832.mp4" -vf "$case" -an -fps_mode passthrough -c:v h264_nvenc -tune lossless out.mkv
+        checksums stock -i out.mkv >actual
+        same expected actual
+    done
+}
+
+test_vertical_video_on_its_own_blur() {
+    need_gpu scale_cuda
+    graph=$(manual_commands | grep vertical.mp4 | cut -d "'" -f 2)
+    ff -f lavfi -i color=0x808080:s=1080x1920:d=0.04 -lavfi "format=nv12,hwupload,$graph,hwdownload,format=nv12" \
+        -map_metadata -1 -pix_fmt yuv420p out.y4m
+    head -n 1 out.y4m | grep -q 'W1920 H1080 .* A1:1' || fail "$(head -n 1 out.y4m)"
+    # The source is grey (126, 128, 128), give or take the scaler's rounding; a green line or a gap is not.
+    [ "$(tail -c 3110400 out.y4m | tr -d '\174-\201' | wc -c)" -eq 0 ] || fail "some samples are not grey"
+}
+
+test_sixteen_processes_share_the_card() {
+    need_gpu 'sharing a card'
+    need_samples
+    graph='split=3[a][b][c];[a]dither_cuda=format=pal8;[b]dither_cuda=pico8:dither=sierra3:format=pal8;
+        [c]boxblur_cuda=20,framediff_cuda=ref=background:output=overlay,rgb2lab_cuda,lab2rgb_cuda,dither_cuda=cga:dither=knoll:format=pal8'
+    nvdec -i "$SAMPLES/VID_20191220_170832.mp4" -an -lavfi "$graph" -f framecrc alone
+    jobs=
+    for n in $(seq 16); do
+        nvdec -i "$SAMPLES/VID_20191220_170832.mp4" -an -lavfi "$graph" -f framecrc "shared$n" &
+        jobs="$jobs $!"
+    done
+    for job in $jobs; do wait "$job"; done
+    for n in $(seq 16); do same alone "shared$n"; done
+}
+
+sanitize() {
+    need_gpu compute-sanitizer
+    need compute-sanitizer
+    cd "$ROOT" || exit
+    compute-sanitizer --error-exitcode 1 --tool "$@" "$CHECK" every_kernel
+}
+
+test_sanitizer_memcheck() {
+    sanitize memcheck
+}
+
+test_sanitizer_racecheck() {
+    sanitize racecheck
+}
+
+test_sanitizer_synccheck() {
+    sanitize synccheck
+}
+
+# FFmpeg's downloads take unwritten row padding along, so only kernels are checked.
+test_sanitizer_initcheck() {
+    sanitize initcheck --check-api-memory-access no
+}

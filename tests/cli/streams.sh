@@ -1,0 +1,92 @@
+# shellcheck shell=sh
+# What the command line tool makes of changing streams, commands and failures.
+
+SMALL=testsrc2=s=64x48:d=0.2
+
+# Two pictures of one size and format, then two of others.
+make_changing_clip() {
+    stock -f lavfi -i testsrc2=s=64x48 -frames:v 2 -pix_fmt rgb24 in%d.png
+    stock -f lavfi -i testsrc2=s=50x70 -frames:v 2 -pix_fmt rgba -start_number 3 in%d.png
+}
+
+test_stream_changes_rebuild_the_graph() {
+    make_changing_clip
+    for filter in boxblur_cuda=3 boxblur_row_cuda framediff_cuda=output=mask dither_cuda=max_colors=4 \
+        rgb2lab_cuda,lab2rgb_cuda=format=bgra split,deltae_cuda; do
+        graph=format=bgra,hwupload,$filter,hwdownload,format=bgra
+        checksums ff -i in%d.png -vf "$graph" -noautoscale >whole
+        checksums ff -i in%d.png -vf "$graph" -frames:v 2 >parts
+        checksums ff -start_number 3 -i in%d.png -vf "$graph" >>parts
+        same whole parts
+    done
+}
+
+test_palette_input_across_a_rebuild() {
+    make_changing_clip
+    stock -i in1.png -vf palettegen -update 1 palette.png
+    graph='[0:v]format=bgra,hwupload[v];[v][p]dither_cuda=palette=input:format=pal8'
+    refused 'movie=FILE' ff -i in%d.png -i palette.png -lavfi "[1:v]null[p];$graph" -noautoscale -f null -
+    checksums ff -i in%d.png -lavfi "movie=palette.png[p];$graph" -noautoscale >ours
+    checksums ff -start_number 3 -i in%d.png -i palette.png -lavfi "[1:v]null[p];$graph" >later
+    tail -n +3 ours >rest
+    same later rest
+}
+
+test_sendcmd_moves_a_region() {
+    checksums ff -lavfi "$SMALL,format=nv12,hwupload,sendcmd='0.1 boxblur_cuda x 30;0.15 boxblur_cuda x nonsense',
+        boxblur_cuda=4:x=2:w=20,hwdownload,format=nv12" >commanded
+    checksums ff -lavfi "$SMALL,format=nv12,hwupload,boxblur_cuda=4:x='if(gt(t,0.1),30,2)':w=20,hwdownload,format=nv12" >expected
+    same expected commanded
+}
+
+test_software_frames_are_refused_with_a_documented_message() {
+    message='Impossible to convert between the formats supported by the filter'
+    refused "$message" ff -f lavfi -i $SMALL -vf boxblur_cuda -f null -
+    grep -qF "$message" "$ROOT/docs/errors.md"
+}
+
+test_a_failing_gpu_fails_the_command() {
+    on_gpu && skip "only the test driver can be made to fail"
+    for call in cuStreamSynchronize:2 cuMemcpy2DAsync_v2:3 cuLaunchKernel:4 cuMemAlloc_v2:2 cuModuleLoadData:1; do
+        HOSTCUDA_FAIL=$call refused 'reported by the test driver' \
+            ff -lavfi "$SMALL,format=nv12,hwupload,boxblur_cuda,hwdownload,format=nv12" -f null -
+    done
+}
+
+test_floats_are_uploaded_only_on_request() {
+    for upload in hwupload hwupload_cuda; do
+        ff -v verbose -lavfi "$SMALL,format=rgb48,$upload" -f null - 2>log
+        grep -q 'fmt:rgb48le.* -> .*fmt:yuv444p16le' log || fail "$upload negotiates differently: $(grep fmt: log)"
+    done
+    checksums stock -lavfi "$SMALL,format=gbrpf32" >expected
+    checksums ff -lavfi "$SMALL,format=gbrpf32,hwupload_cuda=float=1,boxblur_cuda=0,hwdownload,format=gbrpf32" >actual
+    same expected actual
+}
+
+test_lab_frames_survive_storage() {
+    checksums stock -lavfi "$SMALL,format=rgb24,format=bgra" >expected
+    ff -lavfi "$SMALL,format=rgb24,format=bgra,hwupload,rgb2lab_cuda=white=d65,hwdownload,format=yuv444p16" -c:v ffv1 lab.mkv
+    checksums ff -i lab.mkv -vf hwupload,lab2rgb_cuda=white=d65:format=bgra,hwdownload,format=bgra >actual
+    same expected actual
+
+    # Stored floats are the planes L, a and b, one after the other.
+    ff -lavfi color=white:s=2x1:d=0.04,format=bgra,hwupload,rgb2lab_cuda=format=gbrpf32,hwdownload,format=gbrpf32 -f rawvideo lab.f32
+    [ "$(od -An -v -f lab.f32 | xargs printf '%.2f ')" = '100.00 100.00 0.00 0.00 0.00 0.00 ' ] || fail "$(od -f lab.f32)"
+}
+
+test_palette_files_give_the_listed_palette() {
+    printf 'GIMP Palette\r\n0 0 0 ink\r\n230 220 200 paper\r\n160 30 20\r\n' >panel.gpl
+    checksums ff -lavfi "$SMALL,format=nv12,hwupload,dither_cuda=000000|e6dcc8|a01e14:format=pal8" >expected
+    checksums ff -lavfi "$SMALL,format=nv12,hwupload,dither_cuda=palette_file=panel.gpl:format=pal8" >actual
+    same expected actual
+    : >empty.hex
+    refused 'empty.hex:1: the palette has no colours' ff -lavfi "$SMALL,hwupload,dither_cuda=palette_file=empty.hex" -f null -
+}
+
+test_gif_keeps_transparency() {
+    source="$SMALL,format=bgra,geq=r='r(X,Y)':g='g(X,Y)':b='b(X,Y)':a='255*gt(X,20+N)'"
+    ff -lavfi "$source,hwupload,dither_cuda=max_colors=16:format=pal8" out.gif
+    checksums stock -lavfi "$source,format=bgra,extractplanes=a" >expected
+    checksums stock -i out.gif -vf format=bgra,extractplanes=a >actual
+    same expected actual
+}

@@ -1,0 +1,12 @@
+# The CUDA filters' cases, for FFmpeg's own "make fate-filter-cuda". They need a
+# GPU or the test driver, so they are part of "make fate-hw", not "make fate".
+
+CUDA_CASE_FILE = $(SRC_PATH)/tests/fate/filter-cuda.txt
+FATE_FILTER_CUDA := $(shell sed -n 's/^\([a-z][^ ]*\) .*/fate-filter-cuda-\1/p' $(CUDA_CASE_FILE))
+
+$(FATE_FILTER_CUDA): CMD = framecrc -init_hw_device cuda \
+    -lavfi "$(shell sed -n 's/^$(@:fate-filter-cuda-%=%)  *//p' $(CUDA_CASE_FILE))"
+$(FATE_FILTER_CUDA): ffmpeg$(PROGSSUF)$(EXESUF)
+
+FATE_HW-yes += $(FATE_FILTER_CUDA)
+fate-filter-cuda: $(FATE_FILTER_CUDA)

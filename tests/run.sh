@@ -1,0 +1,60 @@
+#!/bin/sh
+# Usage: tests/run.sh [PATTERN]
+# Runs the tests whose names match, several at a time. make test and make
+# test-gpu set FFMPEG, CHECK, LEAN and SAMPLES; DRIVER names the test driver's
+# folder, and is empty on a GPU.
+set -eu
+
+list() {
+    "$CHECK" | sed 's/^/check-/'
+    sed -n 's/^\([a-z][^ ]*\) .*/fate-\1/p' tests/fate/cases.txt
+    sed -n 's/^test_\([a-z0-9_]*\)() {$/cli-\1/p' tests/cli/*.sh
+}
+
+# Prints the test's result on one line, then its output if it failed.
+run_one() {
+    TMP=$(mktemp -d)
+    export TMP
+    status=0
+    case $1 in
+    check-*) set -- "$1" "$CHECK" "${1#check-}" ;;
+    *) set -- "$1" tests/case.sh "$1" ;;
+    esac
+    name=$1
+    shift
+    timeout -k 5 "${TEST_TIMEOUT:-400}" "$@" >"$TMP.log" 2>&1 </dev/null || status=$?
+    case $status in
+    0) echo "PASS $name${VERBOSE:+$(echo && sed 's/^/    /' "$TMP.log")}" ;;
+    77) echo "SKIP $name: $(tail -n 1 "$TMP.log")" ;;
+    *) printf 'FAIL %s (status %s)\n%s\n' "$name" "$status" "$(tail -n 25 "$TMP.log" | sed 's/^/    /')" ;;
+    esac
+    rm -rf "$TMP" "$TMP.log"
+}
+
+if [ "${1:-}" = --one ]; then
+    run_one "$2"
+    exit
+fi
+
+if [ -n "${DRIVER:-}" ]; then
+    export LD_LIBRARY_PATH="$PWD/$DRIVER"
+elif ! "$FFMPEG" -v error -init_hw_device cuda -lavfi nullsrc -frames:v 1 -f null -; then
+    echo "error: there is no CUDA GPU here. make test runs without one." >&2
+    exit 1
+fi
+names=$(list | grep -E -e "${1:-.}") || {
+    echo "error: no test matches '${1:-}'" >&2
+    exit 1
+}
+results=$(mktemp)
+trap 'rm -f "$results"' EXIT
+# Processes take turns on a GPU, so the long job, which waits for it in each frame, runs alone.
+{
+    echo "$names" | grep -v long_job | xargs -r -n 1 -P "${TEST_JOBS:-$(nproc)}" "$0" --one
+    echo "$names" | grep long_job | xargs -r -n 1 "$0" --one
+} | tee "$results"
+passed=$(grep -c '^PASS' "$results" || :)
+skipped=$(grep -c '^SKIP' "$results" || :)
+failed=$(($(echo "$names" | wc -l) - passed - skipped))
+echo "$passed passed, $failed failed, $skipped skipped"
+[ "$failed" -eq 0 ]

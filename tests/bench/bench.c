@@ -1,0 +1,263 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Times the filters, through libavfilter, beside a device copy, NPP and the
+ * stock filters. BENCH is a pattern of the rows to run; NPP_PEER is the library
+ * made from npp.c.
+ */
+
+#include <dlfcn.h>
+#include <regex.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "libavfilter/buffersink.h"
+#include "libavfilter/buffersrc.h"
+#include "libavutil/time.h"
+
+#include "npp.h"
+#include "timer.h"
+
+#define CLIP_FRAMES 41
+#define ROTATION    (192 << 20) ///< bytes that buffers rotate through: several times any L2
+
+enum { P360 = 1, P1080 = 2, P2160 = 4, P4320 = 8, NOISE = 16, USUAL = P1080 | P2160, ALL = 31 };
+
+typedef struct Case {
+    const char *filter;
+    enum AVPixelFormat format;
+    int runs;
+    double bytes; ///< that the job must read and write for a pixel
+    const char *stock;
+    enum NppJob npp;
+    int radius;
+} Case;
+
+// clang-format off
+#define NV12 AV_PIX_FMT_NV12
+static const Case cases[] = {
+    { "boxblur_row_cuda=1:1",   NV12, USUAL, 3, NULL,          NPP_ROW_BLUR, 1 },
+    { "boxblur_row_cuda=2:1",   NV12, P2160, 3, NULL,          NPP_ROW_BLUR, 2 },
+    { "boxblur_row_cuda=8:1",   NV12, ALL,   3, NULL,          NPP_ROW_BLUR, 8 },
+    { "boxblur_row_cuda=32:1",  NV12, P2160, 3, NULL,          NPP_ROW_BLUR, 32 },
+    { "boxblur_row_cuda=128:1", NV12, USUAL, 3, NULL,          NPP_ROW_BLUR, 128 },
+    { "boxblur_row_cuda=900:1", NV12, P2160, 3 },
+    { "boxblur_row_cuda=8:3",   NV12, P2160, 3 },
+    { "boxblur_cuda=1:1",       NV12, P2160, 3 },
+    { "boxblur_cuda=8:1",       NV12, ALL,   3, "boxblur=8:1", NPP_BLUR, 8 },
+    { "boxblur_cuda=128:1",     NV12, P2160, 3 },
+    { "boxblur_cuda=500:1",     NV12, P2160, 3 },
+    { "boxblur_cuda=8:1",       AV_PIX_FMT_P010,    P2160, 6 },
+    { "boxblur_cuda=8:1",       AV_PIX_FMT_BGR0,    P2160, 8 },
+    { "boxblur_cuda=8:1",       AV_PIX_FMT_GBRPF32, P1080, 24 },
+    { "framediff_cuda",         NV12, ALL,   3.5, "tblend=all_mode=difference,dilation", NPP_DIFFERENCE },
+    { "framediff_cuda=ref=background:output=overlay", NV12, USUAL | NOISE, 15 },
+    { "rgb2lab_cuda",           NV12,            ALL,   7.5, NULL, NPP_LAB },
+    { "rgb2lab_cuda",           AV_PIX_FMT_BGR0, USUAL | NOISE, 10,  NULL, NPP_LAB },
+    { "lab2rgb_cuda",           AV_PIX_FMT_YUV444P16, USUAL, 10 },
+    { "deltae_cuda",            NV12, ALL,   3 },
+    { "dither_cuda=depth=8",    AV_PIX_FMT_P010, ALL, 4.5 },
+    { "dither_cuda=palette=input:dither=bayer",           NV12, ALL,   3, "paletteuse=dither=bayer" },
+    { "dither_cuda=palette=input:dither=blue_noise",      NV12, USUAL | NOISE, 3 },
+    { "dither_cuda=palette=input:dither=sierra2_4a",      NV12, ALL,   3, "paletteuse" },
+    { "dither_cuda=palette=input:dither=floyd_steinberg", NV12, USUAL | NOISE, 3, "paletteuse=dither=floyd_steinberg" },
+    { "dither_cuda=palette=input:dither=sierra3",         NV12, P1080, 3 },
+    { "dither_cuda=palette=input:dither=knoll",           NV12, ALL,   3 },
+    { "dither_cuda=palette=input:dither=yliluoma1",       NV12, USUAL | NOISE, 3 },
+    { "dither_cuda=palette=input:dither=yliluoma2",       NV12, P1080, 3 },
+    { "dither_cuda=pico8:dither=yliluoma3",               NV12, P1080, 3 },
+    { "palettegen_cuda",                                  NV12, ALL,   1.5, "palettegen" },
+    { "dither_cuda=new=1:dither=none",                    NV12, P1080 | NOISE, 3 },
+};
+// clang-format on
+
+typedef struct Footage {
+    int format, width, height, noise;
+    AVFrame *frame[CLIP_FRAMES], *sample;
+    int count;
+} Footage;
+
+typedef struct Run {
+    const Case *c;
+    const Footage *footage;
+    Graph *graph;
+    AVFrame *held[CLIP_FRAMES]; ///< outputs, so that the pool rotates too
+    size_t bytes, frame_size;
+    CUdeviceptr arena;
+} Run;
+
+static NppRun *npp_run;
+
+/// The camera clip, scaled; or noise. A 1080p run sees each of its frames once before any comes again.
+static const Footage *get_footage(int format, int width, int height, int noise)
+{
+    static Footage made[64];
+    const void *mark = ownership_mark();
+    AVFrame *const *clip;
+    Footage *f = made;
+
+    for (; f->count; f++)
+        if (f->format == format && f->width == width && f->height == height && f->noise == noise)
+            return f;
+    *f   = (Footage){format, width, height, noise,
+                     .count = height <= 1080 && format == NV12 ? CLIP_FRAMES
+                              : height <= 2160                 ? 8
+                                                               : 3};
+    clip = noise ? NULL
+                 : read_clip(sample("VID_20191220_170832.mp4"),
+                             text("scale=%d:%d:flags=bilinear,format=%s", width, height, av_get_pix_fmt_name(format)),
+                             f->count);
+    for (int i = 0; i < f->count; i++) {
+        AVFrame *picture = noise ? new_picture(format, width, height) : clip[i];
+
+        for (size_t n = 0; noise && n < picture->buf[0]->size / 2; n++)
+            ((uint16_t *)picture->buf[0]->data)[n] = random_in(0, 65535);
+        picture->colorspace = format == AV_PIX_FMT_YUV444P16 ? AVCOL_SPC_UNSPECIFIED : picture->colorspace;
+        CHECK(f->frame[i] = av_frame_clone(upload_plainly(picture)));
+        if (!i)
+            CHECK(f->sample = av_frame_clone(picture));
+    }
+    release_since(mark);
+    return f;
+}
+
+static void queue_filter(void *opaque, int n)
+{
+    Run *r           = opaque;
+    const int inputs = r->graph->source[1] && !r->graph->in_software[1] ? 2 : 1;
+    AVFrame *out     = r->held[n % r->footage->count];
+    int ret;
+
+    for (int i = 0; i < inputs; i++) {
+        AVFrame *in = r->footage->frame[(n + i) % r->footage->count];
+
+        in->pts = n;
+        CHECK(av_buffersrc_write_frame(r->graph->source[i], in) >= 0);
+    }
+    av_frame_unref(out);
+    ret = av_buffersink_get_frame(r->graph->sink, out);
+    CHECK(ret >= 0 || ret == AVERROR(EAGAIN));
+    if (ret >= 0)
+        r->frame_size = out->buf[0]->size;
+}
+
+/// A source and a destination for the nth call, each of at least this many bytes.
+static void rotate(const Run *r, int n, size_t bytes, CUdeviceptr at[2])
+{
+    const size_t step = FFALIGN(bytes, 4096);
+
+    at[0] = r->arena + n % FFMAX(ROTATION / 2 / step, 2) * 2 * step;
+    at[1] = at[0] + step;
+}
+
+static void queue_copy(void *opaque, int n)
+{
+    const Run *r = opaque;
+    CUdeviceptr at[2];
+
+    rotate(r, n, r->bytes / 2, at);
+    CHECK(!test_hwctx()->internal->cuda_dl->cuMemcpyDtoDAsync(at[1], at[0], r->bytes / 2, test_hwctx()->stream));
+}
+
+static void queue_npp(void *opaque, int n)
+{
+    const Run *r     = opaque;
+    const Footage *f = r->footage;
+    CUdeviceptr at[2];
+
+    rotate(r, n, (size_t)f->width * f->height * 3, at);
+    CHECK(!npp_run(r->c->npp, test_hwctx()->stream, (uint8_t *)at[0], (uint8_t *)at[1], f->width, f->height,
+                   r->c->radius));
+}
+
+/// Microseconds for a frame on one core, once the filter has seen it before.
+static double time_stock(const Case *c, AVFrame *picture, AVFrame *palette)
+{
+    AVFrame *in = run(strstr(c->stock, "palette") ? "format=bgra" : "format=yuv420p", picture);
+    Graph *g    = open_graph(c->stock, in, palette);
+    int64_t began;
+
+    g->discard = 1;
+    if (palette) {
+        send_frame(g, 1, palette);
+        send_frame(g, 1, NULL);
+    }
+    send_frame(g, 0, in);
+    began = av_gettime_relative();
+    send_frame(g, 0, in);
+    CHECK(g->error >= 0);
+    return av_gettime_relative() - began;
+}
+
+static void run_case(const Case *c, int width, int height, int noise, CUdeviceptr arena)
+{
+    const Footage *f = get_footage(c->format, width, height, noise);
+    AVFrame *palette =
+        strstr(c->filter, "palette=input") ? run("palettegen_cuda=reserve_transparent=0", f->frame[0]) : NULL;
+    Run r = {c, f, .bytes = c->bytes * width * height, .arena = arena};
+    Timing ours, copy;
+    size_t memory;
+
+    timer_take_allocated(0);
+    r.graph = open_graph(c->filter, f->frame[0], strstr(c->filter, "deltae") ? f->frame[0] : palette);
+    CHECK(r.graph->error >= 0);
+    if (palette) {
+        send_frame(r.graph, 1, palette);
+        send_frame(r.graph, 1, NULL);
+    }
+    for (int i = 0; i < f->count; i++)
+        r.held[i] = own_frame(av_frame_alloc());
+    ours     = timer_measure(queue_filter, &r, CLIP_FRAMES - 1);
+    memory   = timer_take_allocated(r.frame_size);
+    copy     = timer_measure(queue_copy, &r, 400);
+    copy.gpu = FFMIN(copy.gpu, copy.sustained); // the copy at its best
+
+    printf("%-48s %-10s %4dp %-5s %8.1f %6.1f %7.2f %9.1f %7.1f %4.0f", c->filter, av_get_pix_fmt_name(c->format),
+           height, noise ? "noise" : "clip", ours.gpu, copy.gpu, ours.gpu / copy.gpu, ours.sustained, ours.first / 1000,
+           memory / 1e6);
+    printf(" %7s",
+           c->npp && npp_run && !noise && height <= 2160 ? text("%.1f", timer_measure(queue_npp, &r, 11).gpu) : "-");
+    printf(" %7s  %s\n", c->stock && height == 1080 && !noise ? text("%.0f", time_stock(c, f->sample, palette)) : "-",
+           ours.kernels);
+    fflush(stdout);
+    release();
+}
+
+TEST(bench)
+{
+    static const int heights[] = {360, 1080, 2160, 4320};
+    const AVCUDADeviceContext *hwctx;
+    const char *pattern = getenv("BENCH"), *peer = getenv("NPP_PEER");
+    CUdeviceptr arena;
+    regex_t wanted;
+    char card[128];
+
+    need_gpu("the benchmark needs a GPU");
+    hwctx = test_hwctx();
+    CHECK(!regcomp(&wanted, pattern && *pattern ? pattern : ".", REG_EXTENDED | REG_NOSUB));
+    CHECK(!hwctx->internal->cuda_dl->cuCtxPushCurrent(hwctx->cuda_ctx) &&
+          !hwctx->internal->cuda_dl->cuMemAlloc(&arena, 4 * ROTATION));
+    CHECK(!hwctx->internal->cuda_dl->cuDeviceGetName(card, sizeof(card), hwctx->internal->cuda_device));
+    if (peer)
+        CHECKF(npp_run = dlsym(dlopen(peer, RTLD_NOW), "npp_run"), "%s", dlerror());
+    timer_open();
+
+    printf("%s. Times are in microseconds, but the first frame's is in milliseconds.\n", card);
+    printf("%-48s %-10s %5s %-5s %8s %6s %7s %9s %7s %4s %7s %7s  %s\n", "filter", "format", "size", "input", "GPU",
+           "copy", "ratio", "sustained", "first", "MB", "NPP", "stock", "kernels");
+    for (const Case *c = cases; c < cases + FF_ARRAY_ELEMS(cases); c++) {
+        for (int i = 0; i < 5; i++) {
+            const int height = i < 4                                                       ? heights[i]
+                               : strstr(c->filter, "palette") || strstr(c->filter, "new=") ? 1080
+                                                                                           : 2160;
+
+            if (c->runs >> i & 1 && !regexec(&wanted,
+                                             text("%s %s %dp %s", c->filter, av_get_pix_fmt_name(c->format), height,
+                                                  i < 4 ? "clip" : "noise"),
+                                             0, NULL, 0))
+                run_case(c, height * 16 / 9, height, i == 4, arena);
+        }
+    }
+    regfree(&wanted);
+}

@@ -1,5 +1,9 @@
 # The test driver, the test programs, and the targets that run them.
 
+# One compiler for C and C++, so that they share the sanitizers' runtime.
+CC  = gcc
+CXX = g++
+
 HOSTCUDA  = build/hostcuda
 SANITIZED = build/hostcuda-sanitized
 TESTS     = $(WORK)/tests

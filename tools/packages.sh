@@ -27,7 +27,7 @@ shift
 for group; do
     case $group in
     base)
-        need cc gcc
+        need gcc gcc
         need make make
         need git git
         need xz xz-utils
@@ -38,7 +38,7 @@ for group; do
     clang) need clang clang ;;
     nvcc) have nvcc || die "nvcc is missing: install the CUDA Toolkit (apt-get install nvidia-cuda-toolkit) and put nvcc on PATH" ;;
     asm) [ "$(uname -m)" != x86_64 ] || need nasm nasm ;;
-    driver) need c++ g++ ;;
+    driver) need g++ g++ ;;
     test)
         need patch patch
         need parallel parallel

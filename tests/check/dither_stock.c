@@ -101,6 +101,20 @@ TEST(dither_table_as_stock)
         check_as_stock("dither=none", CLIP(cube), CLIP(run("palettegen", read_photo("astronaut.png"))));
 }
 
+/// On a ramp, tied entries are parent and descendant in the tree. In a dense cloud they are also cousins.
+TEST(dither_ties_across_the_tree_as_stock)
+{
+    AVFrame *block = new_picture(AV_PIX_FMT_RGB32, 256, 128), *cloud = new_picture(AV_PIX_FMT_RGB32, 256, 1);
+
+    FOR_PIXELS(block)
+        put_argb(block, x, y, 0xffe0e0e0 | (y >> 2) << 16 | ((y & 3) << 3 | x >> 5) << 8 | (x & 31));
+    for (int n = 0; n < 4; n++) {
+        FOR_PIXELS(cloud)
+            put_argb(cloud, x, y, 0xffe0e0e0 | random_in(0, 0xffffff));
+        check_as_stock("dither=none", CLIP(block), CLIP(cloud));
+    }
+}
+
 /// The cases that the manual lists, in which stock is wrong.
 TEST(dither_where_stock_is_wrong)
 {

@@ -13,7 +13,9 @@
 #include "cuda/stats_file.h"
 #include "video.h"
 
-CUDA_MODULE(deltae);
+CUDA_KERNEL(deltae);
+CUDA_KERNEL(percentile_refine);
+CUDA_KERNEL(percentile_select);
 
 enum { OUTPUT_SOURCE, OUTPUT_HEATMAP };
 
@@ -75,12 +77,11 @@ static int measure(AVFilterContext *ctx, DeltaEArgs *args, int width, int height
     };
 
     ff_cuda_clear(dev, args->state, sizeof(DeltaEState));
-    ff_cuda_launch(dev, CUDA_KERNEL(deltae, "deltae"), ff_cuda_walk_grid(dev, width, height, 2), args);
-    ff_cuda_launch(dev, CUDA_KERNEL(deltae, "percentile_select"), (CUDAGrid){.threads = 32}, &percentile);
-    ff_cuda_launch(dev, CUDA_KERNEL(deltae, "percentile_refine"), ff_cuda_walk_grid(dev, width, height, 6),
-                   &percentile);
+    ff_cuda_launch(dev, &deltae, ff_cuda_walk_grid(dev, width, height, 2), args);
+    ff_cuda_launch(dev, &percentile_select, (CUDAGrid){.threads = 32}, &percentile);
+    ff_cuda_launch(dev, &percentile_refine, ff_cuda_walk_grid(dev, width, height, 6), &percentile);
     percentile.fine = 1;
-    ff_cuda_launch(dev, CUDA_KERNEL(deltae, "percentile_select"), (CUDAGrid){.threads = 32}, &percentile);
+    ff_cuda_launch(dev, &percentile_select, (CUDAGrid){.threads = 32}, &percentile);
     return ff_cuda_download(dev, figures, args->state, sizeof(*figures));
 }
 

@@ -10,7 +10,8 @@
 #include "cuda/lab.h"
 #include "video.h"
 
-CUDA_MODULE(lab2rgb);
+CUDA_KERNEL(lab2rgb_integer);
+CUDA_KERNEL(lab2rgb_float);
 
 typedef struct Lab2RGBCUDAContext {
     CUDAFilter f;
@@ -88,7 +89,7 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     args.dst       = f->out;
     args.transform = s->space.transform;
     is_float       = f->out.bytes == 4;
-    ff_cuda_launch(&f->dev, CUDA_KERNEL(lab2rgb, is_float ? "lab2rgb_float" : "lab2rgb_integer"),
+    ff_cuda_launch(&f->dev, is_float ? &lab2rgb_float : &lab2rgb_integer,
                    ff_cuda_walk_grid(&f->dev, in->width, AV_CEIL_RSHIFT(in->height, !is_float), 4), &args);
     return av_dict_set(&out->metadata, CUDA_LAB_KEY, NULL, 0);
 }

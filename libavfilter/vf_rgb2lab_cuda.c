@@ -10,7 +10,7 @@
 #include "cuda/lab.h"
 #include "video.h"
 
-CUDA_MODULE(rgb2lab);
+CUDA_KERNEL(rgb2lab);
 
 typedef struct RGB2LabCUDAContext {
     CUDAFilter f;
@@ -44,8 +44,7 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
         (ret = ff_cuda_filter_output(ctx, in)) < 0)
         return ret;
     args.dst = f->out;
-    ff_cuda_launch(&f->dev, CUDA_KERNEL(rgb2lab, "rgb2lab"), ff_cuda_walk_grid(&f->dev, in->width, in->height, 4),
-                   &args);
+    ff_cuda_launch(&f->dev, &rgb2lab, ff_cuda_walk_grid(&f->dev, in->width, in->height, 4), &args);
 
     // The curve and primaries stay, so that lab2rgb_cuda can find the way back.
     if (s->trc != AVCOL_TRC_UNSPECIFIED)

@@ -20,7 +20,7 @@ HARNESS_SRC = $(addprefix tests/check/,check.c graph.c picture.c upload.c)
 
 # ---- The test driver: once as it is, and once under the sanitizers.
 
-DRIVER_FLAGS = -O2 -fPIC -fvisibility=hidden -MMD $(WARNINGS) -Itests/hostcuda -isystem $(HEADERS)
+DRIVER_FLAGS = -O2 -fPIC -fvisibility=hidden -MMD -MP $(WARNINGS) -Itests/hostcuda -isystem $(HEADERS)
 KERNEL_HOST  = -x c++ -std=c++17 -DHOSTCUDA -ffp-contract=off -fno-strict-aliasing -Wno-unknown-pragmas
 
 # $(call driver_rules,DIR,FLAGS)
@@ -49,7 +49,7 @@ hostcuda:
 
 # ---- Programs linked with the lean FFmpeg. In the sanitized ones, our objects replace its own.
 
-LEAN_CFLAGS = -std=c17 -D_DEFAULT_SOURCE -O2 -MMD $(WARNINGS) -Wno-parentheses -Wno-pointer-sign \
+LEAN_CFLAGS = -std=c17 -D_DEFAULT_SOURCE -O2 -MMD -MP $(WARNINGS) -Wno-parentheses -Wno-pointer-sign \
               -I$(LEAN) -I$(TREE) -I$(HEADERS) -iquote tests
 LEAN_LIBS   = $(foreach l,avdevice avfilter avformat avcodec swscale,$(LEAN)/lib$(l)/lib$(l).a) \
               $(wildcard $(LEAN)/libpostproc/*.a) $(LEAN)/libavutil/libavutil.a

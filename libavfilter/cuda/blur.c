@@ -10,7 +10,13 @@
 #include "blur.h"
 #include "kernels/boxblur.h"
 
-CUDA_MODULE(boxblur);
+CUDA_KERNEL(blur_rows_8);
+CUDA_KERNEL(blur_rows_packed);
+CUDA_KERNEL(blur_rows_16);
+CUDA_KERNEL(blur_rows_float);
+CUDA_KERNEL(blur_columns_8);
+CUDA_KERNEL(blur_columns_16);
+CUDA_KERNEL(blur_columns_float);
 
 /// The passes in one direction over the components that share a radius.
 typedef struct Stage {
@@ -73,9 +79,9 @@ static int plan_stages(CUDADevice *dev, CUDABlur *blur, Stage stages[4], const C
 
 static void launch(CUDADevice *dev, const CUDAImage *image, int columns, const BlurArgs *args, int nb_jobs)
 {
-    static const char *const names[][4] = {
-        {"blur_rows_8", "blur_rows_16", "blur_rows_float", "blur_rows_packed"},
-        {"blur_columns_8", "blur_columns_16", "blur_columns_float", "blur_columns_8"},
+    static const CUDAKernel *const kernels[][4] = {
+        {&blur_rows_8, &blur_rows_16, &blur_rows_float, &blur_rows_packed},
+        {&blur_columns_8, &blur_columns_16, &blur_columns_float, &blur_columns_8},
     };
     CUDAGrid grid = {.z = nb_jobs};
     int vectors = 0, rows = 0, shared = 0;
@@ -92,8 +98,7 @@ static void launch(CUDADevice *dev, const CUDAImage *image, int columns, const B
 
         grid = (CUDAGrid){ff_cuda_blocks(rows, warps), 1, nb_jobs, 32 * warps, shared * warps};
     }
-    ff_cuda_launch(dev, CUDA_KERNEL(boxblur, names[columns][image->layout == CUDA_PACKED ? 3 : image->bytes / 2]), grid,
-                   args);
+    ff_cuda_launch(dev, kernels[columns][image->layout == CUDA_PACKED ? 3 : image->bytes / 2], grid, args);
 }
 
 void ff_cuda_blur(CUDADevice *dev, CUDABlur *blur, const CUDAImage *dst, const CUDAImage *src)

@@ -14,7 +14,9 @@
 #include "depth.h"
 #include "threshold_map.h"
 
-CUDA_MODULE(depth);
+CUDA_KERNEL(depth_narrow);
+CUDA_KERNEL(depth_levels_8);
+CUDA_KERNEL(depth_levels_16);
 
 enum Scale { LUMA, CHROMA, ALPHA };
 
@@ -144,8 +146,8 @@ void ff_cuda_depth_reduce(CUDADevice *dev, CUDADepth *d, const DitherSettings *s
         args.job[i].levels = d->levels[i == 3 ? ALPHA : ff_cuda_is_chroma(src, i) ? CHROMA : LUMA].data;
     }
     ff_cuda_launch(dev,
-                   CUDA_KERNEL(depth, src->bytes == 1                      ? "depth_levels_8"
-                                      : coarse || dst->depth == src->depth ? "depth_levels_16"
-                                                                           : "depth_narrow"),
+                   src->bytes == 1                      ? &depth_levels_8
+                   : coarse || dst->depth == src->depth ? &depth_levels_16
+                                                        : &depth_narrow,
                    grid, &args);
 }

@@ -5,8 +5,6 @@
  * One filter's use of a CUDA device.
  */
 
-#include <string.h>
-
 #include "libavutil/avassert.h"
 #include "libavutil/common.h"
 #include "libavutil/cuda_check.h"
@@ -45,8 +43,7 @@ void ff_cuda_device_close(CUDADevice *dev)
         if (buffer->data)
             CHECK_CU(cuMemFree((CUdeviceptr)buffer->data));
     for (int i = 0; i < dev->nb_loaded; i++)
-        if (dev->loaded[i].module)
-            CHECK_CU(cuModuleUnload(dev->loaded[i].module));
+        CHECK_CU(cuModuleUnload(dev->loaded[i].module));
     ff_cuda_leave(dev, 0);
     av_buffer_unref(&dev->ref);
 }
@@ -156,36 +153,27 @@ void ff_cuda_clear(CUDADevice *dev, void *dst, size_t size)
     TRY(cuMemsetD8Async((CUdeviceptr)dst, 0, size, dev->hwctx->stream));
 }
 
-static CUfunction find_function(CUDADevice *dev, CUDAKernel kernel)
+static CUfunction find_function(CUDADevice *dev, const CUDAKernel *kernel)
 {
-    CUmodule module = NULL;
     int i;
 
-    for (i = 0; i < dev->nb_loaded; i++) {
-        if (dev->loaded[i].kernel.ptx != kernel.ptx)
-            continue;
-        if (!strcmp(dev->loaded[i].kernel.name, kernel.name))
+    for (i = 0; i < dev->nb_loaded; i++)
+        if (dev->loaded[i].kernel == kernel)
             return dev->loaded[i].function;
-        if (!module)
-            module = dev->loaded[i].module;
-    }
     av_assert0(i < CUDA_MAX_KERNELS);
-    if (!module) {
-        dev->error = ff_cuda_load_module(dev->log, dev->hwctx, &module, kernel.ptx, *kernel.ptx_size);
-        if (dev->error < 0) {
-            av_log(dev->log, AV_LOG_ERROR,
-                   "Cannot load the kernels. They need a Pascal or newer GPU and, "
-                   "if built with nvcc, a driver as new as that nvcc.\n");
-            return NULL;
-        }
-        dev->loaded[i].module = module;
+    dev->error = ff_cuda_load_module(dev->log, dev->hwctx, &dev->loaded[i].module, kernel->ptx, *kernel->ptx_size);
+    if (dev->error < 0) {
+        av_log(dev->log, AV_LOG_ERROR,
+               "Cannot load the kernels. They need a Pascal or newer GPU and, "
+               "if built with nvcc, a driver as new as that nvcc.\n");
+        return NULL;
     }
     dev->loaded[dev->nb_loaded++].kernel = kernel;
-    TRY(cuModuleGetFunction(&dev->loaded[i].function, module, kernel.name));
+    TRY(cuModuleGetFunction(&dev->loaded[i].function, dev->loaded[i].module, kernel->name));
     return dev->loaded[i].function;
 }
 
-void ff_cuda_launch(CUDADevice *dev, CUDAKernel kernel, CUDAGrid grid, const void *args)
+void ff_cuda_launch(CUDADevice *dev, const CUDAKernel *kernel, CUDAGrid grid, const void *args)
 {
     CUfunction function = dev->error < 0 ? NULL : find_function(dev, kernel);
     void *params[]      = {(void *)args};

@@ -26,12 +26,11 @@ typedef struct CUDAKernel {
     const char *name;
 } CUDAKernel;
 
-/// Declares the embedded PTX of kernels/MODULE.cu.
-#define CUDA_MODULE(module)                              \
-    extern const unsigned char ff_##module##_ptx_data[]; \
-    extern const unsigned ff_##module##_ptx_len
-
-#define CUDA_KERNEL(module, name) ((CUDAKernel){ff_##module##_ptx_data, &ff_##module##_ptx_len, name})
+/// Declares a KERNEL() of the .cu files, under its own name. Each is embedded as a module by itself.
+#define CUDA_KERNEL(name)                                   \
+    extern const unsigned char ff_cuda_##name##_ptx_data[]; \
+    extern const unsigned ff_cuda_##name##_ptx_len;         \
+    static const CUDAKernel name = {ff_cuda_##name##_ptx_data, &ff_cuda_##name##_ptx_len, #name}
 
 /// A launch. Sizes left at 0 are 1, and threads is CUDA_THREADS.
 typedef struct CUDAGrid {
@@ -58,8 +57,8 @@ typedef struct CUDADevice {
 
     CUDABuffer *buffers;
     struct {
-        CUDAKernel kernel;
-        CUmodule module; ///< only in the first entry that uses it
+        const CUDAKernel *kernel;
+        CUmodule module;
         CUfunction function;
     } loaded[CUDA_MAX_KERNELS];
     int nb_loaded;
@@ -97,8 +96,8 @@ void ff_cuda_clear(CUDADevice *dev, void *dst, size_t size);
 /// Copies src to the top left of dst. Neither needs to be aligned.
 void ff_cuda_copy_plane(CUDADevice *dev, const CUDAPlane *dst, const CUDAPlane *src);
 
-/// Modules are loaded when first needed, so the driver compiles only those.
-void ff_cuda_launch(CUDADevice *dev, CUDAKernel kernel, CUDAGrid grid, const void *args);
+/// Kernels are loaded when first needed, so the driver compiles only those.
+void ff_cuda_launch(CUDADevice *dev, const CUDAKernel *kernel, CUDAGrid grid, const void *args);
 
 static inline int ff_cuda_blocks(int64_t items, int per_block)
 {

@@ -11,8 +11,16 @@
 
 #include "differ.h"
 
-CUDA_MODULE(framediff);
-CUDA_MODULE(regions);
+CUDA_KERNEL(difference_8);
+CUDA_KERNEL(difference_16);
+CUDA_KERNEL(measure_mask);
+CUDA_KERNEL(paint_mask);
+CUDA_KERNEL(follow_background);
+CUDA_KERNEL(regions_label);
+CUDA_KERNEL(regions_join);
+CUDA_KERNEL(regions_merge);
+CUDA_KERNEL(regions_rank);
+CUDA_KERNEL(regions_list);
 
 /// Up to this halo, small blocks waste little of their tile.
 #define SMALL_HALO 6
@@ -118,7 +126,7 @@ static void launch(CUDADevice *dev, const CUDAImage *frame, const DiffArgs *args
         grid.x = FFMAX(grid.x, ff_cuda_blocks(ff_cuda_vectors(plane), TILE_COLUMNS(halo, plane->step)));
         grid.y = FFMAX(grid.y, ff_cuda_blocks(plane->height, TILE_ROWS(halo, threads)));
     }
-    ff_cuda_launch(dev, CUDA_KERNEL(framediff, frame->bytes == 1 ? "difference_8" : "difference_16"), grid, args);
+    ff_cuda_launch(dev, frame->bytes == 1 ? &difference_8 : &difference_16, grid, args);
 }
 
 /// If both radii do not fit in one tile, erodes into a scratch picture and leaves the rest to do.
@@ -161,8 +169,7 @@ int ff_cuda_differ_compare(CUDADevice *dev, CUDADiffer *d, DiffFigures *figures,
         args.job[i].out = out->plane[i];
     launch(dev, frame, &args);
     if (!args.count)
-        ff_cuda_launch(dev, CUDA_KERNEL(framediff, "measure_mask"),
-                       (CUDAGrid){.x = ff_cuda_blocks(words, CUDA_THREADS)},
+        ff_cuda_launch(dev, &measure_mask, (CUDAGrid){.x = ff_cuda_blocks(words, CUDA_THREADS)},
                        &(MeasureArgs){d->mask, &args.figures->changed});
     return ff_cuda_download(dev, figures, args.figures, sizeof(*figures));
 }
@@ -205,26 +212,26 @@ void ff_cuda_differ_paint(CUDADevice *dev, const CUDADiffer *d, const CUDAImage 
             .log2_h  = ff_cuda_log2_h(out, i),
         };
     }
-    ff_cuda_launch(dev, CUDA_KERNEL(framediff, "paint_mask"), ff_cuda_vector_grid(out, 32, CUDA_THREADS / 32), &args);
+    ff_cuda_launch(dev, &paint_mask, ff_cuda_vector_grid(out, 32, CUDA_THREADS / 32), &args);
 }
+
+static const CUDAKernel *const region_steps[] = {&regions_label, &regions_join, &regions_merge, &regions_rank};
 
 int ff_cuda_differ_regions(CUDADevice *dev, CUDADiffer *d, RegionList *list, int max_regions, int min_area)
 {
-    static const char *const steps[] = {"regions_label", "regions_join", "regions_merge", "regions_rank"};
-    const size_t words               = (size_t)d->mask.words * d->mask.height;
-    const RegionArgs args            = {
-                   .mask        = d->mask,
-                   .parent      = ff_cuda_reserve(dev, &d->parents, words * REGION_WORD_LABELS * sizeof(uint32_t)),
-                   .box         = ff_cuda_reserve(dev, &d->boxes, words * REGION_WORD_LABELS * sizeof(DiffBox)),
-                   .list        = ff_cuda_reserve(dev, &d->list, sizeof(*list)),
-                   .max_regions = max_regions,
-                   .min_area    = min_area,
+    const size_t words    = (size_t)d->mask.words * d->mask.height;
+    const RegionArgs args = {
+        .mask        = d->mask,
+        .parent      = ff_cuda_reserve(dev, &d->parents, words * REGION_WORD_LABELS * sizeof(uint32_t)),
+        .box         = ff_cuda_reserve(dev, &d->boxes, words * REGION_WORD_LABELS * sizeof(DiffBox)),
+        .list        = ff_cuda_reserve(dev, &d->list, sizeof(*list)),
+        .max_regions = max_regions,
+        .min_area    = min_area,
     };
 
-    for (int i = 0; i < FF_ARRAY_ELEMS(steps); i++)
-        ff_cuda_launch(dev, CUDA_KERNEL(regions, steps[i]), (CUDAGrid){.x = ff_cuda_blocks(words, CUDA_THREADS)},
-                       &args);
-    ff_cuda_launch(dev, CUDA_KERNEL(regions, "regions_list"), (CUDAGrid){.threads = DIFF_MAX_REGIONS}, &args);
+    for (int i = 0; i < FF_ARRAY_ELEMS(region_steps); i++)
+        ff_cuda_launch(dev, region_steps[i], (CUDAGrid){.x = ff_cuda_blocks(words, CUDA_THREADS)}, &args);
+    ff_cuda_launch(dev, &regions_list, (CUDAGrid){.threads = DIFF_MAX_REGIONS}, &args);
     return ff_cuda_download(dev, list, args.list, sizeof(*list));
 }
 
@@ -241,6 +248,5 @@ void ff_cuda_differ_follow(CUDADevice *dev, CUDADiffer *d, const CUDAImage *fram
         return;
     for (int i = 0; i < frame->nb_planes; i++)
         args.average[i] = (uint32_t *)d->average.data + start[i];
-    ff_cuda_launch(dev, CUDA_KERNEL(framediff, "follow_background"), ff_cuda_vector_grid(frame, CUDA_THREADS / 4, 1),
-                   &args);
+    ff_cuda_launch(dev, &follow_background, ff_cuda_vector_grid(frame, CUDA_THREADS / 4, 1), &args);
 }

@@ -15,10 +15,24 @@
 #include "palette_tree.h"
 #include "threshold_map.h"
 
-CUDA_MODULE(diffuse);
-CUDA_MODULE(diffuse_wide);
-CUDA_MODULE(nearest);
-CUDA_MODULE(plan);
+CUDA_KERNEL(diffuse_heckbert);
+CUDA_KERNEL(diffuse_floyd_steinberg);
+CUDA_KERNEL(diffuse_sierra2_4a);
+CUDA_KERNEL(diffuse_sierra2);
+CUDA_KERNEL(diffuse_sierra3);
+CUDA_KERNEL(diffuse_burkes);
+CUDA_KERNEL(diffuse_atkinson);
+CUDA_KERNEL(fill_table_oklab);
+CUDA_KERNEL(fill_table_luma);
+CUDA_KERNEL(dither_ordered);
+CUDA_KERNEL(measure_misfit);
+CUDA_KERNEL(plans_evict);
+CUDA_KERNEL(plans_claim);
+CUDA_KERNEL(plans_yliluoma1);
+CUDA_KERNEL(plans_yliluoma2);
+CUDA_KERNEL(plans_yliluoma3);
+CUDA_KERNEL(plans_knoll);
+CUDA_KERNEL(plans_apply);
 
 #define NB_COLOURS (1 << 24)
 
@@ -115,8 +129,7 @@ static DitherLookup lookup_for(CUDADevice *dev, CUDADitherer *d, const CUDAPlane
     d->pixels_searched += (int64_t)argb->width * argb->height;
     if (!d->lookup.table && d->pixels_searched >= TABLE_WORTHWHILE) {
         d->lookup.table = ff_cuda_reserve(dev, &d->table, NB_COLOURS);
-        ff_cuda_launch(dev,
-                       CUDA_KERNEL(nearest, d->nodes.metric == METRIC_OKLAB ? "fill_table_oklab" : "fill_table_luma"),
+        ff_cuda_launch(dev, d->nodes.metric == METRIC_OKLAB ? &fill_table_oklab : &fill_table_luma,
                        (CUDAGrid){256 / NEAREST_CELL_B, 256 / NEAREST_CELL_G, 256 / NEAREST_CELL_R}, &d->lookup);
     }
     return d->lookup;
@@ -124,14 +137,11 @@ static DitherLookup lookup_for(CUDADevice *dev, CUDADitherer *d, const CUDAPlane
 
 static void diffuse(CUDADevice *dev, CUDADitherer *d, CUDAARGB *argb)
 {
-    const CUDAKernel kernels[] = {
-        [DITHER_HECKBERT]        = CUDA_KERNEL(diffuse, "diffuse_heckbert"),
-        [DITHER_FLOYD_STEINBERG] = CUDA_KERNEL(diffuse, "diffuse_floyd_steinberg"),
-        [DITHER_SIERRA2_4A]      = CUDA_KERNEL(diffuse, "diffuse_sierra2_4a"),
-        [DITHER_SIERRA2]         = CUDA_KERNEL(diffuse_wide, "diffuse_sierra2"),
-        [DITHER_SIERRA3]         = CUDA_KERNEL(diffuse_wide, "diffuse_sierra3"),
-        [DITHER_BURKES]          = CUDA_KERNEL(diffuse_wide, "diffuse_burkes"),
-        [DITHER_ATKINSON]        = CUDA_KERNEL(diffuse_wide, "diffuse_atkinson"),
+    static const CUDAKernel *const kernels[] = {
+        [DITHER_HECKBERT] = &diffuse_heckbert,     [DITHER_FLOYD_STEINBERG] = &diffuse_floyd_steinberg,
+        [DITHER_SIERRA2_4A] = &diffuse_sierra2_4a, [DITHER_SIERRA2] = &diffuse_sierra2,
+        [DITHER_SIERRA3] = &diffuse_sierra3,       [DITHER_BURKES] = &diffuse_burkes,
+        [DITHER_ATKINSON] = &diffuse_atkinson,
     };
     const int bands        = ff_cuda_blocks(argb->current.height, DIFFUSE_BAND);
     const size_t size      = (1 + (size_t)bands * argb->current.width) * sizeof(uint64_t);
@@ -181,21 +191,22 @@ static CUDAPlane rows_of(CUDAPlane plane, int top, int count)
     return plane;
 }
 
+static const CUDAKernel *const planners[] = {&plans_yliluoma1, &plans_yliluoma2, &plans_yliluoma3, &plans_knoll};
+
 static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb)
 {
-    static const char *const names[] = {"plans_yliluoma1", "plans_yliluoma2", "plans_yliluoma3", "plans_knoll"};
-    const DitherSettings *s          = &d->settings;
-    const int rows                   = FFMIN(MAX_BATCH / argb->width, argb->height);
-    const CUDAGrid whole_gpu         = {.x = dev->nb_multiprocessors * 8};
-    PlanArgs args                    = {
-                           .lookup        = s->mode == DITHER_KNOLL ? lookup_for(dev, d, argb) : d->lookup,
-                           .mode          = s->mode - DITHER_YLILUOMA1,
-                           .three_colours = s->three_colours,
-                           .size          = d->plan_size,
-                           .knoll_factor  = lrint(0.09 * s->strength * 65536),
-                           .thresholds    = d->map.data,
-                           .gamma         = ff_cuda_table(dev, &d->gamma, sizeof(PlanGamma), fill_gamma),
-                           .pairs         = d->pairs.data,
+    const DitherSettings *s  = &d->settings;
+    const int rows           = FFMIN(MAX_BATCH / argb->width, argb->height);
+    const CUDAGrid whole_gpu = {.x = dev->nb_multiprocessors * 8};
+    PlanArgs args            = {
+                   .lookup        = s->mode == DITHER_KNOLL ? lookup_for(dev, d, argb) : d->lookup,
+                   .mode          = s->mode - DITHER_YLILUOMA1,
+                   .three_colours = s->three_colours,
+                   .size          = d->plan_size,
+                   .knoll_factor  = lrint(0.09 * s->strength * 65536),
+                   .thresholds    = d->map.data,
+                   .gamma         = ff_cuda_table(dev, &d->gamma, sizeof(PlanGamma), fill_gamma),
+                   .pairs         = d->pairs.data,
     };
 
     reserve_plans(dev, d, &args, (int64_t)argb->width * argb->height);
@@ -206,10 +217,10 @@ static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb
         args.argb    = rows_of(*argb, args.top, rows);
         args.indices = rows_of(d->indices, args.top, rows);
         pixels.y     = args.argb.height;
-        ff_cuda_launch(dev, CUDA_KERNEL(plan, "plans_evict"), whole_gpu, &args);
-        ff_cuda_launch(dev, CUDA_KERNEL(plan, "plans_claim"), pixels, &args);
-        ff_cuda_launch(dev, CUDA_KERNEL(plan, names[args.mode]), whole_gpu, &args);
-        ff_cuda_launch(dev, CUDA_KERNEL(plan, "plans_apply"), pixels, &args);
+        ff_cuda_launch(dev, &plans_evict, whole_gpu, &args);
+        ff_cuda_launch(dev, &plans_claim, pixels, &args);
+        ff_cuda_launch(dev, planners[args.mode], whole_gpu, &args);
+        ff_cuda_launch(dev, &plans_apply, pixels, &args);
     }
 }
 
@@ -224,7 +235,7 @@ void ff_cuda_ditherer_run(CUDADevice *dev, CUDADitherer *d, CUDAARGB *argb)
     else if (mode >= DITHER_HECKBERT && mode <= DITHER_ATKINSON)
         diffuse(dev, d, argb);
     else
-        ff_cuda_launch(dev, CUDA_KERNEL(nearest, "dither_ordered"), ff_cuda_run_grid(in->width, in->height),
+        ff_cuda_launch(dev, &dither_ordered, ff_cuda_run_grid(in->width, in->height),
                        &(OrderedArgs){lookup_for(dev, d, in), *in, d->indices, d->map.data});
     d->is_fresh = 0;
 }
@@ -236,7 +247,7 @@ int ff_cuda_ditherer_misfit(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *a
     int ret;
 
     ff_cuda_clear(dev, args.sum, sizeof(sum));
-    ff_cuda_launch(dev, CUDA_KERNEL(nearest, "measure_misfit"), ff_cuda_run_grid(argb->width, argb->height), &args);
+    ff_cuda_launch(dev, &measure_misfit, ff_cuda_run_grid(argb->width, argb->height), &args);
     ret     = ff_cuda_download(dev, &sum, args.sum, sizeof(sum));
     *misfit = (double)sum / argb->width / argb->height;
     return ret;

@@ -13,7 +13,10 @@
 #include "oklab.h"
 #include "quantizer.h"
 
-CUDA_MODULE(quantize);
+CUDA_KERNEL(count_colours);
+CUDA_KERNEL(list_points);
+CUDA_KERNEL(assign_points);
+CUDA_KERNEL(move_centres);
 
 #define SETTLING_ROUNDS 2 ///< after each growth
 #define FINAL_ROUNDS    12
@@ -27,15 +30,14 @@ void ff_cuda_quantizer_count(CUDADevice *dev, CUDAQuantizer *q, const CUDAPlane 
     if (!q->is_counting)
         ff_cuda_clear(dev, args.histogram, sizeof(QuantHistogram));
     q->is_counting = 1;
-    ff_cuda_launch(dev, CUDA_KERNEL(quantize, "count_colours"), ff_cuda_run_grid(argb->width, argb->height), &args);
+    ff_cuda_launch(dev, &count_colours, ff_cuda_run_grid(argb->width, argb->height), &args);
 }
 
 static void run_rounds(CUDADevice *dev, const QuantArgs *args, int rounds)
 {
     while (rounds--) {
-        ff_cuda_launch(dev, CUDA_KERNEL(quantize, "assign_points"),
-                       (CUDAGrid){.x = ff_cuda_blocks(args->nb_points, CUDA_THREADS)}, args);
-        ff_cuda_launch(dev, CUDA_KERNEL(quantize, "move_centres"), (CUDAGrid){0}, args);
+        ff_cuda_launch(dev, &assign_points, (CUDAGrid){.x = ff_cuda_blocks(args->nb_points, CUDA_THREADS)}, args);
+        ff_cuda_launch(dev, &move_centres, (CUDAGrid){0}, args);
     }
 }
 
@@ -77,7 +79,7 @@ int ff_cuda_quantizer_choose(CUDADevice *dev, CUDAQuantizer *q, CUDAPalette *pal
     if (dev->error < 0)
         return dev->error;
     ff_cuda_clear(dev, &args.histogram->totals.points, sizeof(uint32_t));
-    ff_cuda_launch(dev, CUDA_KERNEL(quantize, "list_points"), (CUDAGrid){.x = QUANT_BINS / CUDA_THREADS}, &args);
+    ff_cuda_launch(dev, &list_points, (CUDAGrid){.x = QUANT_BINS / CUDA_THREADS}, &args);
     if ((ret = ff_cuda_download(dev, &args.nb_points, &args.histogram->totals.points, sizeof(uint32_t))) < 0 ||
         (ret = args.nb_points <= max_colors ? take_all(dev, &args, &result)
                                             : cluster(dev, q, &args, &result, max_colors)) < 0)

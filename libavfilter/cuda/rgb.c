@@ -8,7 +8,9 @@
 #include "colour.h"
 #include "rgb.h"
 
-CUDA_MODULE(rgb);
+CUDA_KERNEL(unpack_argb);
+CUDA_KERNEL(expand_indices);
+CUDA_KERNEL(find_changes);
 
 int ff_cuda_argb_load(CUDADevice *dev, CUDAARGB *argb, const CUDAImage *image, const AVFrame *frame, int keep_previous)
 {
@@ -22,7 +24,7 @@ int ff_cuda_argb_load(CUDADevice *dev, CUDAARGB *argb, const CUDAImage *image, c
     if (!keep_previous || argb->previous.width != frame->width || argb->previous.height != frame->height)
         argb->previous.data = NULL;
     args.argb = argb->current = ff_cuda_scratch_plane(dev, &argb->buffer[argb->turn], frame->width, frame->height, 4);
-    ff_cuda_launch(dev, CUDA_KERNEL(rgb, "unpack_argb"), ff_cuda_run_grid(frame->width, frame->height), &args);
+    ff_cuda_launch(dev, &unpack_argb, ff_cuda_run_grid(frame->width, frame->height), &args);
     return dev->error;
 }
 
@@ -34,7 +36,7 @@ const DiffBox *ff_cuda_argb_changes(CUDADevice *dev, CUDAARGB *argb)
         return NULL;
     args.box = ff_cuda_reserve(dev, &argb->changes, sizeof(DiffBox));
     ff_cuda_clear(dev, args.box, sizeof(DiffBox));
-    ff_cuda_launch(dev, CUDA_KERNEL(rgb, "find_changes"), ff_cuda_run_grid(args.argb.width, args.argb.height), &args);
+    ff_cuda_launch(dev, &find_changes, ff_cuda_run_grid(args.argb.width, args.argb.height), &args);
     return args.box;
 }
 
@@ -45,7 +47,6 @@ int ff_cuda_expand_indices(CUDADevice *dev, const CUDAImage *dst, const AVFrame 
     const int ret   = ff_cuda_encoder(dev->log, &args.encoder, dst, frame);
 
     if (ret >= 0)
-        ff_cuda_launch(dev, CUDA_KERNEL(rgb, "expand_indices"),
-                       ff_cuda_run_grid(indices->width, (indices->height + 1) / 2), &args);
+        ff_cuda_launch(dev, &expand_indices, ff_cuda_run_grid(indices->width, (indices->height + 1) / 2), &args);
     return ret;
 }

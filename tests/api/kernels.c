@@ -2,38 +2,45 @@
 
 /**
  * @file
- * Launches every kernel that the binary has, on small pictures, for compute-sanitizer to watch.
+ * Launches every kernel, on small pictures, for compute-sanitizer to watch.
  */
 
+#include <glob.h>
 #include <string.h>
 
 #include "libavutil/avstring.h"
+#include "libavutil/file.h"
 
 #include "subjects.h"
 
 static tcuModuleLoadData *real_load;
-static tcuModuleGetFunction *real_get;
-static char present[4096], launched[1 << 15];
+static char loaded[4096];
 
-static void add(char *list, size_t size, const char *name, size_t length)
-{
-    const char *entry = text("|%.*s|", (int)length, name);
-
-    if (!strstr(list, entry))
-        CHECK(av_strlcat(list, entry, size) < size);
-}
-
+/// A kernel is loaded for its first launch, and must come alone: the driver compiles all that a module has.
 static CUresult note_module(CUmodule *module, const void *ptx)
 {
-    for (const char *at = ptx; (at = strstr(at, ".entry ")); at++)
-        add(present, sizeof(present), at + 7, strcspn(at + 7, "("));
+    const char *entry = strstr(ptx, ".entry ") + 7, *name = text("|%.*s|", (int)strcspn(entry, "("), entry);
+
+    CHECKF(!strstr(entry, ".entry "), "%s is not alone in its module", name);
+    if (!strstr(loaded, name))
+        CHECK(av_strlcat(loaded, name, sizeof(loaded)) < sizeof(loaded));
     return real_load(module, ptx);
 }
 
-static CUresult note_function(CUfunction *function, CUmodule module, const char *name)
+static void check_all_launched(const char *path)
 {
-    add(launched, sizeof(launched), name, strlen(name));
-    return real_get(function, module, name);
+    uint8_t *source;
+    const char *at;
+    size_t size;
+
+    CHECK(av_file_map(path, &source, &size, 0, NULL) >= 0);
+    at = memcpy(scratch(size + 1, 1), source, size);
+    av_file_unmap(source, size);
+    for (; (at = strstr(at, "\nKERNEL(")); at++) {
+        const char *name = text("|%.*s|", (int)strcspn(at + 8, ","), at + 8);
+
+        CHECKF(strstr(loaded, name), "%s was not launched", name);
+    }
 }
 
 static void launch(const char *filter, int inputs, enum AVPixelFormat format, int width, int height)
@@ -47,11 +54,10 @@ TEST(every_kernel)
 {
     static const int formats[] = {AV_PIX_FMT_NV12, AV_PIX_FMT_P010, AV_PIX_FMT_RGB32, AV_PIX_FMT_GBRPF32};
     CudaFunctions *cu          = test_hwctx()->internal->cuda_dl;
+    glob_t sources;
 
-    real_load               = cu->cuModuleLoadData;
-    real_get                = cu->cuModuleGetFunction;
-    cu->cuModuleLoadData    = note_module;
-    cu->cuModuleGetFunction = note_function;
+    real_load            = cu->cuModuleLoadData;
+    cu->cuModuleLoadData = note_module;
 
     FOR_SUBJECTS(s)
         launch(s->filter, s->inputs, AV_PIX_FMT_YUV420P, 37, 35);
@@ -72,7 +78,8 @@ TEST(every_kernel)
     launch("dither_cuda=cga:dither=bayer", 1, AV_PIX_FMT_NV12, 256, 256);
     launch("dither_cuda=cga:dither=blue_noise", 1, AV_PIX_FMT_NV12, 256, 256);
 
-    for (char *state, *name = av_strtok(present, "|", &state); name; name = av_strtok(NULL, "|", &state))
-        CHECKF(strstr(launched, text("|%s|", name)), "%s was not launched", name);
-    CHECK(*present);
+    CHECK(!glob("cuda/*.cu", 0, NULL, &sources));
+    for (size_t i = 0; i < sources.gl_pathc; i++)
+        check_all_launched(sources.gl_pathv[i]);
+    globfree(&sources);
 }

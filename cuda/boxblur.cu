@@ -2,46 +2,16 @@
 
 /**
  * @file
- * Box blur whose cost does not depend on the radius r.
+ * Box blur whose cost hardly depends on the radius r.
  *
  * From one position to the next, sample x + r enters the window and sample
- * x - r - 1 leaves it. So the window at x is the window at -1 (the "head") plus
- * a prefix sum of those differences, which threads scan together.
- * With mirrored edges the head holds samples 0 to r - 1 twice and sample r once.
+ * x - r - 1 leaves it. So the window at x is the one before the start (the "head")
+ * plus a prefix sum of those differences, which threads scan together.
+ * With mirrored edges a row's head holds samples 0 to r - 1 twice and sample r once.
  */
 
+#include "mirror.cuh"
 #include "window.cuh"
-
-/// Mirrors x into a line of the given size, repeating the edge sample.
-DEVICE int mirror(int x, int size) { return x < 0 ? ~x : lesser(x, 2 * size - 1 - x); }
-
-template <class Pixel> DEVICE Vector reverse(const Vector &v)
-{
-    const uint32_t order = sizeof(Pixel) == 1 ? 0x0123 : sizeof(Pixel) == 2 ? 0x1032 : 0x3210;
-    Vector r;
-#pragma unroll
-    for (int i = 0; i < 4; i++)
-        r.w[i] = permute_bytes(v.w[3 - i], 0, order);
-    return r;
-}
-
-/// The vector of pixels that starts at any x of a mirrored row.
-template <class Pixel> DEVICE Vector load_mirrored(const uint8_t *row, int x, int width)
-{
-    constexpr int PIXELS = CUDA_VECTOR / sizeof(Pixel);
-    const unsigned places = greater(width - PIXELS + 1, 0);
-
-    if ((unsigned)x < places)
-        return load_unaligned(row, x * (int)sizeof(Pixel));
-    const int from = mirror(x + PIXELS - 1, width);
-    if ((x <= -PIXELS || x >= width) && (unsigned)from < places)
-        return reverse<Pixel>(load_unaligned(row, from * (int)sizeof(Pixel)));
-    Vector v = {};
-#pragma unroll
-    for (int i = 0; i < PIXELS; i++)
-        set_sample<Pixel>(v, i, ((const Pixel *)row)[greater(mirror(x + i, width), 0)]);
-    return v;
-}
 
 /// A warp's pass along one row, whose pixels interleave one or more channels.
 template <class Window, class Pixel> struct RowPass {
@@ -75,8 +45,9 @@ template <class Window, class Pixel> struct RowPass {
         sum_head(job, shift, src, carry);
         for (int first = 0; first < vectors; first += 32) {
             const int v = first + lane_id(), x = v < vectors ? v * PIXELS : first * PIXELS;
-            const Vector entering = Window::clean(load_mirrored<Pixel>(src, x + job.radius, width), shift);
-            const Vector leaving = Window::clean(load_mirrored<Pixel>(src, x - job.radius - 1, width), shift);
+            const MirroredVector<Pixel> ahead(src, x + job.radius, width), behind(src, x - job.radius - 1, width);
+            prefetch(&((const Pixel *)src)[lesser(x + job.radius + 32 * PIXELS, width - 1)]);
+            const Vector entering = Window::clean(ahead.get(), shift), leaving = Window::clean(behind.get(), shift);
             Sum change[SAMPLES], start[CHANNELS];
             Vector out = {};
 
@@ -111,8 +82,6 @@ template <class Window, class Pixel> DEVICE void blur_row(const BlurJob &job, in
     if (y >= job.src.height)
         return;
     const uint8_t *src = row_of(job.src, y);
-    for (int i = lane_id() * 128; i < size; i += 32 * 128)
-        prefetch(src + i);
 #pragma unroll 1
     for (int pass = 0; pass < job.passes; pass++) {
         uint8_t *dst = pass == job.passes - 1 ? row_of(job.dst, y)
@@ -124,7 +93,7 @@ template <class Window, class Pixel> DEVICE void blur_row(const BlurJob &job, in
 }
 
 /**
- * A block blurs a strip of columns from top to bottom. Each thread has one
+ * A block blurs a stretch of a strip of columns. Each thread has one
  * vector's columns in a chunk of rows: it sums its chunk's changes, learns
  * from a scan the window that it starts with, and slides that down.
  */
@@ -132,18 +101,18 @@ template <class Window> DEVICE void blur_columns(const BlurJob &job, int shift)
 {
     using Sum = typename Window::Sum;
     using Sample = typename Window::Sample;
-    constexpr int SAMPLES = CUDA_VECTOR / sizeof(Sample), CHUNKS = CUDA_THREADS / BLUR_STRIP;
+    constexpr int SAMPLES = CUDA_VECTOR / sizeof(Sample), BATCH = sizeof(Sample) < 4 ? BLUR_BATCH : 1;
     struct Sums {
         Sum of[SAMPLES][CUDA_THREADS + BLUR_STRIP]; // padded so that the scan meets no bank twice
     };
     SHARED(Sums, sums);
+    const int height = job.src.height, first = block_y() * BLUR_CHUNKS * job.chunk_rows;
 
-    if (block_x() * BLUR_STRIP >= vectors_in(job.src))
+    if (block_x() * BLUR_STRIP >= vectors_in(job.src) || first >= height)
         return;
     const int x = block_x() * BLUR_STRIP + thread_id() % BLUR_STRIP, chunk = thread_id() / BLUR_STRIP;
-    const int height = job.src.height, rows = (height + CHUNKS - 1) / CHUNKS, top = chunk * rows;
     const bool inside = x < vectors_in(job.src);
-    const int bottom = inside ? lesser(top + rows, height) : 0;
+    const int top = first + chunk * job.chunk_rows, bottom = inside ? lesser(top + job.chunk_rows, height) : 0;
     const bool scans = thread_id() < SAMPLES * BLUR_STRIP;
     Sum *const column = &sums.of[thread_id() / BLUR_STRIP % SAMPLES][thread_id() % BLUR_STRIP];
     Sum window[SAMPLES] = {}, running = Window::empty(job, shift);
@@ -156,7 +125,6 @@ template <class Window> DEVICE void blur_columns(const BlurJob &job, int shift)
     };
     // Moves the window down the chunk, with the loads of several rows in flight.
     const auto slide = [&](auto visit) {
-        constexpr int BATCH = sizeof(Sample) < 4 ? 4 : 1;
         for (int y = top; y < bottom; y += BATCH) {
             Vector entering[BATCH], leaving[BATCH];
 #pragma unroll
@@ -183,12 +151,19 @@ template <class Window> DEVICE void blur_columns(const BlurJob &job, int shift)
         sync_block();
     };
 
-    for (int y = chunk - job.radius - 1; inside && y < job.radius; y += CHUNKS)
-        add(load(y), 1);
+    for (int y = first + chunk - job.radius - 1; inside && y < first + job.radius; y += BATCH * BLUR_CHUNKS) {
+        Vector head[BATCH];
+#pragma unroll
+        for (int n = 0; n < BATCH; n++)
+            head[n] = y + n * BLUR_CHUNKS < first + job.radius ? load(y + n * BLUR_CHUNKS) : Vector{};
+#pragma unroll
+        for (const Vector &v : head)
+            add(v, 1);
+    }
     publish();
     if (scans) {
 #pragma unroll 8
-        for (int c = 0; c < CHUNKS; c++)
+        for (int c = 0; c < BLUR_CHUNKS; c++)
             running = running + column[c * BLUR_STRIP];
     }
     slide([](int) {});
@@ -196,7 +171,7 @@ template <class Window> DEVICE void blur_columns(const BlurJob &job, int shift)
     publish();
     if (scans) {
 #pragma unroll 8
-        for (int c = 0; c < CHUNKS; c++) {
+        for (int c = 0; c < BLUR_CHUNKS; c++) {
             const Sum change = column[c * BLUR_STRIP];
             column[c * BLUR_STRIP] = running;
             running = running + change;

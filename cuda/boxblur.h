@@ -10,7 +10,11 @@
 
 #include "image.h"
 
-#define BLUR_STRIP      2           ///< vectors across a block of the column kernels
+/// A block of the column kernels is this many vectors across, and this many chunks of rows down.
+#define BLUR_STRIP  16
+#define BLUR_CHUNKS (CUDA_THREADS / BLUR_STRIP)
+#define BLUR_BATCH  4 ///< rows whose loads a thread has under way at once
+
 #define BLUR_ROW_WARPS  4           ///< the most rows in a block of the row kernels
 #define BLUR_ROW_SHARED (48 * 1024) ///< bytes that the row kernels may use for rows
 
@@ -18,9 +22,11 @@ typedef struct BlurJob {
     CUDAPlane src, dst;
     int radius;       ///< from 1 to (size - 1) / 2
     int passes;       ///< 1 for columns; for rows, shared memory holds up to two rows between passes
+    int chunk_rows;   ///< for columns: the rows that a thread takes
     uint32_t blurred; ///< the bits of a word that are blurred; the others are copied
     /// x / (2 radius + 1) is the high word of x * reciprocal, shifted right, for any x below 2^31.
     uint32_t reciprocal, reciprocal_shift;
+    float inverse; ///< 1 / (2 radius + 1)
 } BlurJob;
 
 typedef struct BlurArgs {

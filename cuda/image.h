@@ -15,8 +15,9 @@
 
 #include <stdint.h>
 
-#define CUDA_VECTOR  16
-#define CUDA_THREADS 256 ///< in a block, unless a kernel says otherwise
+#define CUDA_MAX_SIDE 16384
+#define CUDA_VECTOR   16
+#define CUDA_THREADS  256 ///< in a block, unless a kernel says otherwise
 
 /// Kernels that work on whole pixels give each thread a run of this many.
 #define CUDA_RUN         8

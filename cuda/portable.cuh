@@ -57,8 +57,10 @@ DEVICE uint8_t *dynamic_shared()
 
 DEVICE void sync_block() { asm volatile("bar.sync 0;" ::: "memory"); }
 DEVICE void sync_warp() { asm volatile("bar.warp.sync -1;" ::: "memory"); }
-DEVICE void prefetch(const void *p) { asm volatile("prefetch.L2 [%0];" ::"l"(p)); }
 DEVICE void trap() { asm volatile("trap;"); }
+
+/// Does nothing for shared memory.
+DEVICE void prefetch(const void *p) { asm volatile("prefetch.L2 [%0];" ::"l"(p)); }
 
 /// v as the given lane (modulo 32) has it.
 DEVICE uint32_t shuffle_word(uint32_t v, int lane)

@@ -27,13 +27,20 @@ template <class T> struct IntegerWindow {
         return sizeof(T) == 1 ? v : v & splat((T)(~0U << shift) * 0x10001U);
     }
 
-    /// An empty window. It holds half the divisor, so that the mean is rounded.
-    static DEVICE Sum empty(const BlurJob &job, int shift) { return job.radius << shift; }
+    /// An empty window. At 16 bits it holds half the divisor, so that the mean is rounded.
+    static DEVICE Sum empty(const BlurJob &job, int shift) { return sizeof(T) == 1 ? 0 : job.radius << shift; }
 
+    /**
+     * An 8-bit sum is below 2^23, so its bits are a subnormal float, and one
+     * multiplication rounds to a whole mean. That is exact: the product is off by
+     * less than 2^-16, and an odd window keeps the mean over 2^-15 from any tie.
+     */
     static DEVICE uint32_t mean(Sum sum, const BlurJob &job, int shift)
     {
-        const uint32_t quotient = multiply_high(sum, job.reciprocal) >> job.reciprocal_shift;
-        return sizeof(T) == 1 ? quotient : quotient & ~0U << shift;
+        static_assert(CUDA_MAX_SIDE <= 1 << 14, "the window is too wide for this rounding");
+        if (sizeof(T) == 1)
+            return bit_cast<uint32_t>(bit_cast<float>(sum) * job.inverse);
+        return multiply_high(sum, job.reciprocal) >> job.reciprocal_shift & ~0U << shift;
     }
 };
 

@@ -18,6 +18,9 @@ CUDA_KERNEL(blur_columns_8);
 CUDA_KERNEL(blur_columns_16);
 CUDA_KERNEL(blur_columns_float);
 
+/// At least. They grow with the radius, so that a block spends no more on its first window than on moving it.
+#define CHUNK_ROWS 8
+
 /// The passes in one direction over the components that share a radius.
 typedef struct Stage {
     BlurJob job[4]; ///< by plane; passes counts those that are left
@@ -47,9 +50,11 @@ static void plan_job(CUDADevice *dev, CUDABlur *blur, Stage *stage, const CUDAIm
         .src              = src->plane[plane],
         .radius           = radius,
         .passes           = radius ? blur->power[group] : 0,
+        .chunk_rows       = FFALIGN(FFMAX(radius / (2 * BLUR_CHUNKS), CHUNK_ROWS), BLUR_BATCH),
         .blurred          = blurred,
         .reciprocal       = (1ULL << (32 + av_log2(window))) / window + 1,
         .reciprocal_shift = av_log2(window),
+        .inverse          = 1.0 / window,
     };
 }
 
@@ -88,11 +93,12 @@ static void launch(CUDADevice *dev, const CUDAImage *image, int columns, const B
 
     for (const BlurJob *job = args->job; job < args->job + nb_jobs; job++) {
         vectors = FFMAX(vectors, ff_cuda_vectors(&job->src));
-        rows    = FFMAX(rows, job->src.height);
+        rows    = FFMAX(rows, columns ? ff_cuda_blocks(job->src.height, job->chunk_rows) : job->src.height);
         shared  = FFMAX(shared, FFMIN(job->passes - 1, 2) * ff_cuda_vectors(&job->src) * CUDA_VECTOR);
     }
     if (columns) {
         grid.x = ff_cuda_blocks(vectors, BLUR_STRIP);
+        grid.y = ff_cuda_blocks(rows, BLUR_CHUNKS);
     } else {
         const int warps = FFMIN(BLUR_ROW_SHARED / FFMAX(shared, 1), BLUR_ROW_WARPS);
 

@@ -13,8 +13,6 @@
 
 #include "device.h"
 
-#define CUDA_MAX_SIDE 16384
-
 /// A picture in memory of the filter's own.
 typedef struct CUDAScratch {
     CUDABuffer buffer;

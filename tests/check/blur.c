@@ -152,6 +152,22 @@ TEST(blur_keeps_flat_pictures)
     }
 }
 
+/// A step of one level comes through unchanged. At the step the mean is as near to a tie as it can be.
+TEST(blur_rounds_exactly_in_wide_windows)
+{
+    for (int n = rounds(12); n--;) {
+        const int radius = random_in(7000, 8191), low = ONE_OF(254, 254, random_in(128, 253));
+        AVFrame *in = new_picture(AV_PIX_FMT_YUV444P, 16384, 1);
+        const AVFrame *out;
+
+        FOR_SAMPLES(in)
+            put(in, c, x, y, low - c + (x >= 8192));
+        out = run(text("boxblur_row_cuda=%d:1", radius), in);
+        check_near(out, in, 0);
+        release();
+    }
+}
+
 TEST(blur_cuts_the_radius_with_one_warning)
 {
     AVFrame *in    = noise_picture(AV_PIX_FMT_YUV420P, 192, 36);

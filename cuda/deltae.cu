@@ -50,30 +50,36 @@ DEVICE uint32_t heat(float v)
            round_scaled(saturate(mad(3, v, -2)), 255);
 }
 
-KERNEL(deltae, DeltaEArgs, CUDA_THREADS)
+template <float FORMULA(const Float3 &, const Float3 &)> DEVICE void compare(const DeltaEArgs &a)
 {
-    SHARED(SharedCurve, main_curve);
-    SHARED(SharedCurve, reference_curve);
+    struct Curves {
+        SharedCurve of[2];
+    };
+    SHARED(Curves, curves);
     SHARED(Histogram, histogram);
     const int x = run_x();
     uint64_t sum = 0;
     float most = 0;
 
-    main_curve.load(a.main.transform.curve);
-    reference_curve.load(a.reference.transform.curve);
+    curves.of[0].load(a.source[0].transform.curve);
+    curves.of[1].load(a.source[1].transform.curve);
     histogram.clear();
     for (int y = run_y(); x < a.ranks.width && y < a.ranks.height; y += grid_height() * CUDA_RUN_ROWS) {
-        Float3 p[CUDA_RUN], q[CUDA_RUN];
+        Float3 p[CUDA_RUN] = {}, q[CUDA_RUN];
         float e[CUDA_RUN];
         int out[CUDA_RUN];
 
-        read_lab(a.reference, reference_curve, x, y, p);
-        read_lab(a.main, main_curve, x, y, q);
+        // One copy of the reader serves both pictures, which halves what the driver has to compile.
+#pragma unroll 1
+        for (int n = 0; n < 2; n++) {
+#pragma unroll
+            for (int i = 0; i < CUDA_RUN; i++)
+                q[i] = p[i];
+            read_lab(a.source[n], curves.of[n], x, y, p);
+        }
 #pragma unroll
         for (int i = 0; i < CUDA_RUN; i++) {
-            e[i] = a.formula == DELTAE_CIEDE2000 ? ciede2000(p[i], q[i])
-                   : a.formula == DELTAE_CIE94   ? cie94(p[i], q[i])
-                                                 : cie76(p[i], q[i]);
+            e[i] = FORMULA(p[i], q[i]);
             const uint32_t fixed = mad(e[i], DELTAE_SUM_SCALE, 0.5F);
             out[i] = lesser((fixed + 2) / (DELTAE_SUM_SCALE / DELTAE_RANK_SCALE), DELTAE_BINS * DELTAE_BINS - 1U);
             if (x + i < a.ranks.width) {
@@ -98,6 +104,10 @@ KERNEL(deltae, DeltaEArgs, CUDA_THREADS)
     }
     histogram.flush(a.state->bins[0]);
 }
+
+KERNEL(deltae_cie76, DeltaEArgs, CUDA_THREADS) { compare<cie76>(a); }
+KERNEL(deltae_cie94, DeltaEArgs, CUDA_THREADS) { compare<cie94>(a); }
+KERNEL(deltae_ciede2000, DeltaEArgs, CUDA_THREADS) { compare<ciede2000>(a); }
 
 /// Counts the low bits of the pixels whose high bits are the percentile's.
 KERNEL(percentile_refine, PercentileArgs, CUDA_THREADS)

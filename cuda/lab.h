@@ -51,8 +51,6 @@ typedef struct Lab2RGBArgs {
     CUDAEncoder encoder;
 } Lab2RGBArgs;
 
-enum DeltaEFormula { DELTAE_CIE76, DELTAE_CIE94, DELTAE_CIEDE2000 };
-
 /// Differences are ranked as 24-bit numbers, half of the bits at a time.
 #define DELTAE_RANK_SCALE 16384
 #define DELTAE_BINS       4096
@@ -71,10 +69,9 @@ typedef struct DeltaEState {
 } DeltaEState;
 
 typedef struct DeltaEArgs {
-    LabSource main, reference;
-    int formula;
-    CUDAPlane ranks;   ///< 32 bits a pixel
-    CUDAPlane heatmap; ///< bgr0; optional
+    LabSource source[2]; ///< the main picture, and the reference
+    CUDAPlane ranks;     ///< 32 bits a pixel
+    CUDAPlane heatmap;   ///< bgr0; optional
     float heat_scale;
     DeltaEState *state;
 } DeltaEArgs;

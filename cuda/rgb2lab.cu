@@ -35,7 +35,7 @@ template <class T> DEVICE void store_codes(const CUDAImage &dst, int x, int y, c
     }
 }
 
-KERNEL(rgb2lab, RGB2LabArgs, CUDA_THREADS)
+DEVICE void convert(const RGB2LabArgs &a)
 {
     SHARED(SharedCurve, curve);
     const int x = run_x(), height = x < a.dst.plane[0].width ? a.dst.plane[0].height : 0;
@@ -61,4 +61,20 @@ KERNEL(rgb2lab, RGB2LabArgs, CUDA_THREADS)
         else
             store_floats(a.dst, x, y, opponent);
     }
+}
+
+KERNEL(rgb2lab, RGB2LabArgs, CUDA_THREADS) { convert(a); }
+
+/// The usual job, nv12 to 16 bits and not HLG, is bound by instructions. Told so, the compiler drops an eighth of them.
+KERNEL(rgb2lab_nv12, RGB2LabArgs, CUDA_THREADS)
+{
+    RGB2LabArgs known = a;
+    CUDAImage &src = known.src.image;
+
+    src.layout = CUDA_SEMI_PLANAR;
+    src.bytes = src.log2_chroma_w = src.log2_chroma_h = 1;
+    src.depth = 8;
+    src.has_alpha = known.dst.has_alpha = known.src.transform.is_hlg = 0;
+    known.dst.bytes = 2;
+    convert(known);
 }

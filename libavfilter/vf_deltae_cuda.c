@@ -13,11 +13,16 @@
 #include "cuda/stats_file.h"
 #include "video.h"
 
-CUDA_KERNEL(deltae);
+CUDA_KERNEL(deltae_cie76);
+CUDA_KERNEL(deltae_cie94);
+CUDA_KERNEL(deltae_ciede2000);
 CUDA_KERNEL(percentile_refine);
 CUDA_KERNEL(percentile_select);
 
+enum { DELTAE_CIE76, DELTAE_CIE94, DELTAE_CIEDE2000 };
 enum { OUTPUT_SOURCE, OUTPUT_HEATMAP };
+
+static const CUDAKernel *const formulas[] = {&deltae_cie76, &deltae_cie94, &deltae_ciede2000};
 
 typedef struct DeltaECUDAContext {
     CUDAFilter f;
@@ -44,7 +49,7 @@ static int configure(AVFilterContext *ctx)
 }
 
 /// A Lab input sets the white for both.
-static int prepare_sources(AVFilterContext *ctx, LabSource *const src[2], const AVFrame *const frame[2])
+static int prepare_sources(AVFilterContext *ctx, LabSource src[2], const AVFrame *const frame[2])
 {
     DeltaECUDAContext *s = ctx->priv;
     int is_lab[2], white[2] = {s->white, s->white}, ret;
@@ -57,9 +62,10 @@ static int prepare_sources(AVFilterContext *ctx, LabSource *const src[2], const 
         return AVERROR(EINVAL);
     }
     for (int i = 0; i < 2; i++) {
-        src[i]->image = s->f.in[i];
-        ret           = is_lab[i] ? ff_cuda_lab_check_format(ctx, s->f.in[i].format)
-                                  : ff_cuda_lab_source(&s->f.dev, &s->space[i], src[i], &s->f.in[i], frame[i], s->trc, white[!i]);
+        src[i].image = s->f.in[i];
+        ret          = is_lab[i]
+                           ? ff_cuda_lab_check_format(ctx, s->f.in[i].format)
+                           : ff_cuda_lab_source(&s->f.dev, &s->space[i], &src[i], &s->f.in[i], frame[i], s->trc, white[!i]);
         if (ret < 0)
             return ret;
     }
@@ -77,7 +83,7 @@ static int measure(AVFilterContext *ctx, DeltaEArgs *args, int width, int height
     };
 
     ff_cuda_clear(dev, args->state, sizeof(DeltaEState));
-    ff_cuda_launch(dev, &deltae, ff_cuda_walk_grid(dev, width, height, 2), args);
+    ff_cuda_launch(dev, formulas[s->formula], ff_cuda_walk_grid(dev, width, height, 2), args);
     ff_cuda_launch(dev, &percentile_select, (CUDAGrid){.threads = 32}, &percentile);
     ff_cuda_launch(dev, &percentile_refine, ff_cuda_walk_grid(dev, width, height, 6), &percentile);
     percentile.fine = 1;
@@ -105,7 +111,7 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *refere
 {
     DeltaECUDAContext *s = ctx->priv;
     CUDAFilter *f        = &s->f;
-    DeltaEArgs args      = {.formula = s->formula, .heat_scale = 1 / s->heat_max};
+    DeltaEArgs args      = {.heat_scale = 1 / s->heat_max};
     DeltaEFigures figures;
     int ret = ff_cuda_filter_output(ctx, in);
 
@@ -126,8 +132,7 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *refere
     }
     if (!reference)
         return 0;
-    if ((ret = prepare_sources(ctx, (LabSource *[]){&args.main, &args.reference}, (const AVFrame *[]){in, reference})) <
-            0 ||
+    if ((ret = prepare_sources(ctx, args.source, (const AVFrame *[]){in, reference})) < 0 ||
         (ret = measure(ctx, &args, in->width, in->height, &figures)) < 0)
         return ret;
     return report(ctx, f->out_frame, &figures);

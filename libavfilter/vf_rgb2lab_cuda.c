@@ -11,6 +11,7 @@
 #include "video.h"
 
 CUDA_KERNEL(rgb2lab);
+CUDA_KERNEL(rgb2lab_nv12);
 
 typedef struct RGB2LabCUDAContext {
     CUDAFilter f;
@@ -38,13 +39,15 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     RGB2LabCUDAContext *s = ctx->priv;
     CUDAFilter *f         = &s->f;
     RGB2LabArgs args      = {0};
-    int ret;
+    int is_usual, ret;
 
     if ((ret = ff_cuda_lab_source(&f->dev, &s->space, &args.src, &f->in[0], in, s->trc, s->white)) < 0 ||
         (ret = ff_cuda_filter_output(ctx, in)) < 0)
         return ret;
     args.dst = f->out;
-    ff_cuda_launch(&f->dev, &rgb2lab, ff_cuda_walk_grid(&f->dev, in->width, in->height, 4), &args);
+    is_usual = f->in[0].format == AV_PIX_FMT_NV12 && s->format == AV_PIX_FMT_YUV444P16 && !args.src.transform.is_hlg;
+    ff_cuda_launch(&f->dev, is_usual ? &rgb2lab_nv12 : &rgb2lab, ff_cuda_walk_grid(&f->dev, in->width, in->height, 4),
+                   &args);
 
     // The curve and primaries stay, so that lab2rgb_cuda can find the way back.
     if (s->trc != AVCOL_TRC_UNSPECIFIED)

@@ -125,6 +125,24 @@ TEST(lab_from_every_format)
     }
 }
 
+/// nv12 has a kernel of its own, which must give what the general one gives for the same samples.
+TEST(lab_from_nv12_as_from_planes)
+{
+    for (int n = rounds(40); n--;) {
+        AVFrame *nv12      = random_picture(AV_PIX_FMT_NV12, random_in(1, 270), random_in(1, 19));
+        AVFrame *planes    = new_picture(AV_PIX_FMT_YUV420P, nv12->width, nv12->height);
+        const char *filter = n % 4 ? "rgb2lab_cuda" : "rgb2lab_cuda=format=yuv444p";
+
+        random_tags(nv12);
+        random_space(nv12);
+        CHECK(av_frame_copy_props(planes, nv12) >= 0);
+        FOR_SAMPLES(nv12)
+            put(planes, c, x, y, get(nv12, c, x, y));
+        check_near(run(filter, nv12), run(filter, planes), 0);
+        release();
+    }
+}
+
 TEST(lab_to_every_format)
 {
     for (int n = rounds(150); n--;) {

@@ -117,7 +117,6 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *refere
 
     if (ret < 0)
         return ret;
-    ff_cuda_filter_forget(ctx, f->out_frame);
     if (s->output == OUTPUT_HEATMAP) {
         AVFrame *out = f->out_frame;
 

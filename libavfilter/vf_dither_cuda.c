@@ -157,7 +157,6 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *palett
 
     if (ret < 0 || (ret = ff_cuda_refuse_lab(ctx, in)) < 0)
         return ret;
-    ff_cuda_filter_forget(ctx, f->out_frame);
     if (s->depth.bits) {
         const int64_t time = in->pts == AV_NOPTS_VALUE
                                  ? ff_filter_link(ctx->inputs[0])->frame_count_out

@@ -231,7 +231,6 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
 
     if ((second && (ret = check_formats(ctx)) < 0) || (ret = ff_cuda_filter_output(ctx, in)) < 0)
         return ret;
-    ff_cuda_filter_forget(ctx, f->out_frame);
     if (s->ignored_changed)
         ff_cuda_differ_watch(&f->dev, &s->differ, &f->in[0], &s->ignored);
     s->ignored_changed = 0;

@@ -116,16 +116,16 @@ static DepthJob make_job(const CUDAImage *dst, const CUDAImage *src, int plane, 
 void ff_cuda_depth_reduce(CUDADevice *dev, CUDADepth *d, const DitherSettings *settings, const CUDAImage *dst,
                           const CUDAImage *src, int full_range, int64_t time)
 {
-    const int bits = FFMIN(d->bits, src->depth), coarse = bits < dst->depth,
-              key       = (dst->depth << 1 | full_range) << 5 | bits;
-    const uint32_t jump = d->temporal ? ff_lowbias32(time) : 0;
-    DepthArgs args      = {
-             .map_x     = jump * CUDA_RUN % DITHER_MAP_SIDE,
-             .map_y     = (jump >> 8) % DITHER_MAP_SIDE,
-             .src_shift = src->shift,
-             .dst_bytes = dst->bytes,
-             .dst_shift = dst->shift,
-             .dst_max   = (1 << dst->depth) - 1,
+    const int bits = FFMIN(d->bits, src->depth), key = (dst->depth << 1 | full_range) << 5 | bits;
+    const int has_levels = bits < dst->depth || dst->depth == src->depth;
+    const uint32_t jump  = d->temporal ? ff_lowbias32(time) : 0;
+    DepthArgs args       = {
+              .map_x     = jump * CUDA_RUN % DITHER_MAP_SIDE,
+              .map_y     = (jump >> 8) % DITHER_MAP_SIDE,
+              .src_shift = src->shift,
+              .dst_bytes = dst->bytes,
+              .dst_shift = dst->shift,
+              .dst_max   = (1 << dst->depth) - 1,
     };
     CUDAGrid grid = ff_cuda_vector_grid(src, CUDA_RUN_COLUMNS * src->bytes / CUDA_VECTOR, CUDA_RUN_ROWS * DEPTH_ROWS);
 
@@ -138,16 +138,18 @@ void ff_cuda_depth_reduce(CUDADevice *dev, CUDADepth *d, const DitherSettings *s
         upload_map(dev, d);
     }
     args.thresholds = d->map.data;
-    for (enum Scale scale = LUMA; scale <= ALPHA && key != d->levels_key; scale++)
-        upload_levels(dev, &d->levels[scale], bits, dst->depth, scale, full_range || scale == ALPHA);
-    d->levels_key = key;
+    if (has_levels && key != d->levels_key) {
+        d->levels_key = key;
+        for (enum Scale scale = LUMA; scale <= ALPHA; scale++)
+            upload_levels(dev, &d->levels[scale], bits, dst->depth, scale, full_range || scale == ALPHA);
+    }
     for (int i = 0; i < src->nb_planes; i++) {
         args.job[i]        = make_job(dst, src, i, full_range || i == 3);
         args.job[i].levels = d->levels[i == 3 ? ALPHA : ff_cuda_is_chroma(src, i) ? CHROMA : LUMA].data;
     }
     ff_cuda_launch(dev,
-                   src->bytes == 1                      ? &depth_levels_8
-                   : coarse || dst->depth == src->depth ? &depth_levels_16
-                                                        : &depth_narrow,
+                   !has_levels       ? &depth_narrow
+                   : src->bytes == 1 ? &depth_levels_8
+                                     : &depth_levels_16,
                    grid, &args);
 }

@@ -51,7 +51,7 @@ static void announce(AVFilterContext *ctx, AVFrame *frame, const char *key, int6
 {
     const char *text = av_ts2timestr(time, &time_base);
 
-    av_log(ctx, AV_LOG_INFO, "lavfi.%s.%s: %s\n", ctx->filter->name, key, text);
+    av_log(ctx, AV_LOG_INFO, "%s%s: %s\n", ((const CUDAFilter *)ctx->priv)->key_prefix, key, text);
     ff_cuda_filter_metadata(ctx, frame, key, "%s", text);
 }
 

@@ -16,10 +16,6 @@
 
 #include "filter.h"
 
-const AVFilterPad ff_cuda_filter_outputs[1] = {
-    {.name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = ff_cuda_filter_config_output},
-};
-
 av_cold int ff_cuda_filter_init(AVFilterContext *ctx, const CUDAFilterOps *ops, const char *second_input)
 {
     CUDAFilter *f   = ctx->priv;
@@ -27,6 +23,7 @@ av_cold int ff_cuda_filter_init(AVFilterContext *ctx, const CUDAFilterOps *ops, 
     int ret;
 
     f->ops = ops;
+    snprintf(f->key_prefix, sizeof(f->key_prefix), "lavfi.%s.", ctx->filter->name);
     if (second_input && (ret = ff_append_inpad(ctx, &pad)) < 0)
         return ret;
     return ops->update ? ops->update(ctx) : 0;
@@ -175,7 +172,7 @@ static int configure(AVFilterContext *ctx, const AVBufferRef *in_frames)
     return f->out_format == CUDA_PASS_THROUGH ? av_buffer_replace(pool, in_frames) : make_pool(ctx, pool);
 }
 
-int ff_cuda_filter_output(AVFilterContext *ctx, const AVFrame *in)
+static int make_output(AVFilterContext *ctx, const AVFrame *in)
 {
     CUDAFilter *f         = ctx->priv;
     AVFilterLink *outlink = ctx->outputs[0];
@@ -192,6 +189,17 @@ int ff_cuda_filter_output(AVFilterContext *ctx, const AVFrame *in)
     return in ? av_frame_copy_props(f->out_frame, in) : 0;
 }
 
+int ff_cuda_filter_output(AVFilterContext *ctx, const AVFrame *in)
+{
+    CUDAFilter *f = ctx->priv;
+    const AVDictionaryEntry *stale;
+    int ret = make_output(ctx, in);
+
+    while (ret >= 0 && (stale = av_dict_get(f->out_frame->metadata, f->key_prefix, NULL, AV_DICT_IGNORE_SUFFIX)))
+        ret = av_dict_set(&f->out_frame->metadata, stale->key, NULL, 0);
+    return ret;
+}
+
 void ff_cuda_filter_metadata(AVFilterContext *ctx, AVFrame *frame, const char *key, const char *format, ...)
 {
     CUDAFilter *f = ctx->priv;
@@ -199,7 +207,7 @@ void ff_cuda_filter_metadata(AVFilterContext *ctx, AVFrame *frame, const char *k
     AVBPrint value;
     va_list args;
 
-    snprintf(name, sizeof(name), "lavfi.%s.%s", ctx->filter->name, key);
+    snprintf(name, sizeof(name), "%s%s", f->key_prefix, key);
     av_bprint_init(&value, 0, AV_BPRINT_SIZE_UNLIMITED);
     va_start(args, format);
     av_vbprintf(&value, format, args);
@@ -207,17 +215,6 @@ void ff_cuda_filter_metadata(AVFilterContext *ctx, AVFrame *frame, const char *k
     if (!av_bprint_is_complete(&value) || av_dict_set(&frame->metadata, name, value.str, 0) < 0)
         ff_cuda_fail(&f->dev, AVERROR(ENOMEM));
     av_bprint_finalize(&value, NULL);
-}
-
-void ff_cuda_filter_forget(AVFilterContext *ctx, AVFrame *frame)
-{
-    const AVDictionaryEntry *entry;
-    char prefix[64];
-
-    snprintf(prefix, sizeof(prefix), "lavfi.%s.", ctx->filter->name);
-    while ((entry = av_dict_get(frame->metadata, prefix, NULL, AV_DICT_IGNORE_SUFFIX)) &&
-           av_dict_set(&frame->metadata, entry->key, NULL, 0) >= 0)
-        ;
 }
 
 /// Makes in[i] show a frame. Nothing about a frame is taken for granted from the last one.
@@ -253,7 +250,7 @@ static int take_frame(AVFilterContext *ctx, int i, const AVFrame *frame)
 static int bypass(AVFilterContext *ctx, const AVFrame *in)
 {
     CUDAFilter *f = ctx->priv;
-    int ret       = can_bypass(ctx) ? ff_cuda_filter_output(ctx, in) : refuse_timeline(ctx);
+    int ret       = can_bypass(ctx) ? make_output(ctx, in) : refuse_timeline(ctx);
 
     if (ret < 0)
         return ret;
@@ -318,7 +315,7 @@ static int on_frame_pair(FFFrameSync *fs)
     return step(fs->parent, in, second);
 }
 
-av_cold int ff_cuda_filter_config_output(AVFilterLink *outlink)
+static av_cold int config_output(AVFilterLink *outlink)
 {
     AVFilterContext *ctx = outlink->src;
     CUDAFilter *f        = ctx->priv;
@@ -349,6 +346,10 @@ av_cold int ff_cuda_filter_config_output(AVFilterLink *outlink)
     f->fs.time_base = av_gcd_q(outlink->time_base, ctx->inputs[1]->time_base, INT_MAX, finer);
     return ff_framesync_configure(&f->fs);
 }
+
+const AVFilterPad ff_cuda_filter_outputs[1] = {
+    {.name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_output},
+};
 
 int ff_cuda_filter_activate(AVFilterContext *ctx)
 {

@@ -51,6 +51,7 @@ typedef struct CUDAFilterOps {
 typedef struct CUDAFilter {
     const AVClass *class;
     const CUDAFilterOps *ops;
+    char key_prefix[32]; ///< of metadata: lavfi.FILTER.
     FFFrameSync fs;
     CUDADevice dev;
 
@@ -64,7 +65,6 @@ typedef struct CUDAFilter {
 /// @param second_input the name of a second pad, or NULL
 int ff_cuda_filter_init(AVFilterContext *ctx, const CUDAFilterOps *ops, const char *second_input);
 void ff_cuda_filter_uninit(AVFilterContext *ctx);
-int ff_cuda_filter_config_output(AVFilterLink *outlink);
 int ff_cuda_filter_activate(AVFilterContext *ctx);
 int ff_cuda_filter_command(AVFilterContext *ctx, const char *cmd, const char *arg, char *res, int res_len, int flags);
 
@@ -78,15 +78,15 @@ int ff_cuda_filter_command(AVFilterContext *ctx, const char *cmd, const char *ar
 int ff_cuda_filter_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in, AVFilterFormatsConfig **cfg_out,
                            enum AVPixelFormat format, int matrix, int range);
 
-/// Makes out_frame with the properties of in: a new picture, or for CUDA_PASS_THROUGH the same one.
+/**
+ * Makes out_frame with the properties of in: a new picture, or for CUDA_PASS_THROUGH the
+ * same one. It lacks any metadata that an earlier filter of this kind left.
+ */
 int ff_cuda_filter_output(AVFilterContext *ctx, const AVFrame *in);
 
 /// Sets lavfi.FILTER.key on a frame. A failure is left in the device's error.
 void ff_cuda_filter_metadata(AVFilterContext *ctx, AVFrame *frame, const char *key, const char *format, ...)
     av_printf_format(4, 5);
-
-/// Removes the keys that an earlier filter of the same kind left on a frame.
-void ff_cuda_filter_forget(AVFilterContext *ctx, AVFrame *frame);
 
 extern const AVFilterPad ff_cuda_filter_outputs[1];
 

@@ -11,6 +11,7 @@
 #include "libavutil/file_open.h"
 #include "libavutil/timestamp.h"
 
+#include "filter.h"
 #include "stats_file.h"
 
 static int report(AVFilterContext *ctx, const CUDAStatsFile *stats)
@@ -32,15 +33,13 @@ int ff_cuda_stats_open(AVFilterContext *ctx, CUDAStatsFile *stats)
 int ff_cuda_stats_write(AVFilterContext *ctx, CUDAStatsFile *stats, const AVFrame *frame, int64_t number)
 {
     const AVDictionaryEntry *entry = NULL;
-    char prefix[64];
-    int length;
+    const char *prefix             = ((const CUDAFilter *)ctx->priv)->key_prefix;
 
     if (!stats->file)
         return 0;
-    length = snprintf(prefix, sizeof(prefix), "lavfi.%s.", ctx->filter->name);
     fprintf(stats->file, "n:%" PRId64 " time:%s", number, av_ts2timestr(frame->pts, &ctx->inputs[0]->time_base));
     while ((entry = av_dict_get(frame->metadata, prefix, entry, AV_DICT_IGNORE_SUFFIX)))
-        fprintf(stats->file, " %s:%s", entry->key + length, entry->value);
+        fprintf(stats->file, " %s:%s", entry->key + strlen(prefix), entry->value);
     fputc('\n', stats->file);
     return fflush(stats->file) ? report(ctx, stats) : 0;
 }

@@ -15,6 +15,8 @@
  * lane writes them to memory for the next band, which polls them; each word
  * carries its own "written" bit, so no fence is needed. Bands are taken by
  * ticket, so a band waits only for one that is already running.
+ *
+ * A frame keeps only a warp for each band busy, so several take no longer than one.
  */
 
 #include "nearest.cuh"
@@ -81,13 +83,13 @@ struct Area {
     int x, y, width, height;
 };
 
-DEVICE Area area_to_dither(const DiffuseArgs &a)
+DEVICE Area area_to_dither(const DiffuseJob &job)
 {
-    if (!a.changes)
-        return {0, 0, a.argb.width, a.argb.height};
-    const DiffBox box = *a.changes;
+    if (!job.changes)
+        return {0, 0, job.argb.width, job.argb.height};
+    const DiffBox box = *job.changes;
     if (!box.area) // paletteuse redoes the last pixel of an unchanged frame
-        return {a.argb.width - 1, a.argb.height - 1, 1, 1};
+        return {job.argb.width - 1, job.argb.height - 1, 1, 1};
     return {(int)~box.not_x1, (int)~box.not_y1, (int)(box.x2 - ~box.not_x1) + 1, (int)(box.y2 - ~box.not_y1) + 1};
 }
 
@@ -109,8 +111,9 @@ template <class Stencil> DEVICE void diffuse(const DiffuseArgs &a)
         uint32_t colour[256];
     };
     SHARED(Palette, palette);
-    const Area area = area_to_dither(a);
-    const int lane = lane_id(), band = shuffle(lane ? 0 : (int)atomic_add(a.handoff, (uint64_t)1), 0);
+    const DiffuseJob &job = a.job[block_y()];
+    const Area area = area_to_dither(job);
+    const int lane = lane_id(), band = shuffle(lane ? 0 : (int)atomic_add(job.handoff, (uint64_t)1), 0);
     const int rows = lesser(area.height - band * DIFFUSE_BAND, DIFFUSE_BAND);
 
     if (rows <= 0)
@@ -121,17 +124,17 @@ template <class Stencil> DEVICE void diffuse(const DiffuseArgs &a)
 
     const int y = area.y + band * DIFFUSE_BAND + lesser(lane, rows - 1);
     const unsigned width = lane < rows ? area.width : 0, width_above = band ? area.width : 0;
-    const uint32_t *const pixels = &pixel_at<uint32_t>(a.argb, area.x, y);
-    uint8_t *const indices = &pixel_at<uint8_t>(a.indices, area.x, y);
-    uint64_t *const to_below = a.handoff + 1 + (int64_t)band * area.width;
+    const uint32_t *const pixels = &pixel_at<uint32_t>(job.argb, area.x, y);
+    uint8_t *const indices = &pixel_at<uint8_t>(job.indices, area.x, y);
+    uint64_t *const to_below = job.handoff + 1 + (int64_t)band * area.width;
     const uint64_t *const from_above = to_below - width_above;
     const bool two_rows = Stencil::weight(2, 0);
     using Around = Neighbourhood<Stencil>;
     Around around;
-    uint32_t pixel = 0, next_pixel = 0, rgb = 0, two_above_band = 0;
+    uint32_t pixel = 0, rgb = 0, two_above_band = 0;
     uint64_t handed = 0;
     int early[3] = {}, value[3] = {}, from_band[3] = {}, index = 0, strength = 0;
-    bool hidden = false;
+    bool hidden = false, next_hidden = false;
 
     // Each step waits for one load from the table. All that does not feed that
     // load comes after it, and so runs while it is under way.
@@ -161,23 +164,24 @@ template <class Stencil> DEVICE void diffuse(const DiffuseArgs &a)
 #pragma unroll
         for (int k = 0; k < 3; k++)
             around.error[2][Around::NEWEST][k] = unpack_error(lane ? two_above : two_above_band, k);
-        hidden = is_transparent(a.lookup, pixel);
+        hidden = next_hidden;
         strength = x < width && !hidden ? a.strength : 0;
 
         // The next pixel's inputs.
         around.move_right();
-        pixel = next_pixel;
+        next_hidden = is_transparent(a.lookup, pixel);
+#pragma unroll
+        for (int k = 0; k < 3; k++)
+            early[k] = around.template receive<0, Around::LATE>(channel(pixel, k), k);
         const uint64_t errors = x_above + 1 < width_above ? await(&from_above[x_above + 1], handed) : 0;
         two_above_band = errors >> 32;
 #pragma unroll
         for (int k = 0; k < 3; k++)
             from_band[k] = unpack_error(errors, k);
-        // These loads have no condition, because merging two cases would wait for them here.
+        // These loads have a whole step to arrive. A condition on them, or a copy
+        // of their last values that outlived them, would wait for them here.
         handed = load_live(&from_above[lesser(x_above + 2, area.width - 1U)]);
-        next_pixel = pixels[lesser(x + 2, area.width - 1U)];
-#pragma unroll
-        for (int k = 0; k < 3; k++)
-            early[k] = around.template receive<0, Around::LATE>(channel(pixel, k), k);
+        pixel = pixels[lesser(x + 2, area.width - 1U)];
     }
 }
 

@@ -63,14 +63,19 @@ typedef struct MisfitArgs {
     uint64_t *sum; ///< of the squared RGB distances to the nearest colours
 } MisfitArgs;
 
-#define DIFFUSE_BAND 32 ///< rows: one for each lane of a warp
+#define DIFFUSE_BAND   32 ///< rows: one for each lane of a warp
+#define DIFFUSE_FRAMES 16 ///< the most in one launch
 
-typedef struct DiffuseArgs {
-    DitherLookup lookup;
+typedef struct DiffuseJob {
     CUDAPlane argb, indices;
     const DiffBox *changes; ///< only this is dithered; optional
     uint64_t *handoff;      ///< zeros: a ticket counter, then a row of errors for each band
+} DiffuseJob;
+
+typedef struct DiffuseArgs {
+    DitherLookup lookup;
     int strength;
+    DiffuseJob job[DIFFUSE_FRAMES];
 } DiffuseArgs;
 
 #define PLAN_SIZE 64

@@ -16,6 +16,8 @@
 #include "cuda/threshold_map.h"
 #include "video.h"
 
+#define MAX_BATCH FFMIN(DIFFUSE_FRAMES, CUDA_MAX_HELD)
+
 enum { PALETTE_AUTO, PALETTE_INPUT, PALETTE_FIXED };
 
 typedef struct DitherCUDAContext {
@@ -24,13 +26,14 @@ typedef struct DitherCUDAContext {
     int mode; ///< -1 for the default
     DitherSettings settings;
     int new_palette;
+    int batch;
     enum AVPixelFormat format;
     CUDADepth depth;
     CUDAAutoPalette automatic;
 
     int source;
     CUDAPalette palette; ///< unless it is automatic
-    CUDAARGB argb;
+    DitherJob jobs[MAX_BATCH];
     CUDADitherer ditherer;
 } DitherCUDAContext;
 
@@ -84,6 +87,8 @@ static int update(AVFilterContext *ctx)
         return refuse(ctx, "With depth, dither must be blue_noise, bayer or none.");
     if (s->depth.temporal && !s->depth.bits)
         return refuse(ctx, "temporal works only with depth.");
+    if (s->batch > 1 && s->settings.rectangle)
+        return refuse(ctx, "With diff_mode=rectangle each frame builds on the last. Leave out batch or diff_mode.");
     if ((source == PALETTE_INPUT) != (ctx->nb_inputs > 1))
         return refuse(ctx, "A command cannot add or remove the palette input.");
     if (source == PALETTE_FIXED && !(s->palette_file && s->palette.count) && (ret = read_fixed_palette(ctx)) < 0)
@@ -129,64 +134,78 @@ static int take_palette(AVFilterContext *ctx, const AVFrame *frame)
     return 0;
 }
 
-static int write_output(AVFilterContext *ctx, const AVFrame *in)
+static void tag_output(AVFilterContext *ctx, const AVFrame *in)
 {
     DitherCUDAContext *s = ctx->priv;
     CUDAFilter *f        = &s->f;
     AVFrame *out         = f->out_frame;
     const int matrix     = ctx->outputs[0]->colorspace;
 
-    if (s->format == AV_PIX_FMT_PAL8) {
+    if (s->format == AV_PIX_FMT_PAL8)
         ff_cuda_tag_stored(out, &(CUDAImage){.is_rgb = 1}, AVCOL_SPC_RGB, AVCOL_RANGE_JPEG);
-        ff_cuda_palette_pad((uint32_t *)out->data[1], &s->ditherer.palette);
-        return ff_cuda_download_plane(&f->dev, out->data[0], out->linesize[0], &s->ditherer.indices);
-    }
-    if (s->format == AV_PIX_FMT_NONE)
+    else if (s->format == AV_PIX_FMT_NONE)
         ff_cuda_tag_stored(out, &f->out, in->colorspace, in->color_range);
     else
         ff_cuda_tag_stored(out, &f->out, matrix == AVCOL_SPC_UNSPECIFIED ? AVCOL_SPC_BT470BG : matrix,
                            AVCOL_RANGE_MPEG);
-    return ff_cuda_expand_indices(&f->dev, &f->out, out, &s->ditherer.indices, s->ditherer.lookup.palette->colour);
 }
 
-static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *palette)
+static int to_palette(AVFilterContext *ctx, const AVFrame *in, const AVFrame *palette)
 {
     DitherCUDAContext *s = ctx->priv;
     CUDAFilter *f        = &s->f;
-    int ret              = ff_cuda_filter_output(ctx, in);
-
-    if (ret < 0 || (ret = ff_cuda_refuse_lab(ctx, in)) < 0)
-        return ret;
-    if (s->depth.bits) {
-        const int64_t time = in->pts == AV_NOPTS_VALUE
-                                 ? ff_filter_link(ctx->inputs[0])->frame_count_out
-                                 : av_rescale_q(in->pts, ctx->inputs[0]->time_base, (AVRational){1, 1000});
-
-        ff_cuda_depth_reduce(&f->dev, &s->depth, &s->settings, &f->out, &f->in[0],
-                             f->in[0].is_rgb || in->color_range == AVCOL_RANGE_JPEG, time);
-        return 0;
-    }
+    DitherJob *job       = &s->jobs[f->nb_held];
+    int ret;
 
     if ((palette && (s->new_palette || !s->palette.count) && (ret = take_palette(ctx, palette)) < 0) ||
-        (ret = ff_cuda_argb_load(&f->dev, &s->argb, &f->in[0], in, s->settings.rectangle)) < 0)
+        (ret = ff_cuda_argb_load(&f->dev, &job->argb, &f->in[0], in, s->settings.rectangle)) < 0)
         return ret;
     if (s->source == PALETTE_AUTO)
-        ret =
-            ff_cuda_auto_palette(&f->dev, &s->automatic, &s->ditherer, &s->settings, &s->argb.current, s->new_palette);
+        ret = ff_cuda_auto_palette(&f->dev, &s->automatic, &s->ditherer, &s->settings, &job->argb.current,
+                                   s->new_palette);
     else
         ret = ff_cuda_ditherer_set(&f->dev, &s->ditherer, &s->palette, &s->settings);
     if (ret < 0)
         return ret;
     if (ret)
         ff_cuda_filter_metadata(ctx, f->out_frame, "new_palette", "1");
-    ff_cuda_ditherer_run(&f->dev, &s->ditherer, &s->argb);
-    return write_output(ctx, in);
+    tag_output(ctx, in);
+    job->out   = f->out_frame;
+    job->image = f->out;
+    ff_cuda_ditherer_queue(&f->dev, &s->ditherer, job);
+    return ff_cuda_filter_hold(ctx, ff_cuda_is_diffusion(s->settings.mode) ? s->batch : 1);
+}
+
+static int finish(AVFilterContext *ctx)
+{
+    DitherCUDAContext *s = ctx->priv;
+
+    return ff_cuda_ditherer_finish(&s->f.dev, &s->ditherer);
+}
+
+static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *palette)
+{
+    DitherCUDAContext *s = ctx->priv;
+    CUDAFilter *f        = &s->f;
+    int64_t time;
+    int ret = ff_cuda_filter_output(ctx, in);
+
+    if (ret < 0 || (ret = ff_cuda_refuse_lab(ctx, in)) < 0)
+        return ret;
+    if (!s->depth.bits)
+        return to_palette(ctx, in, palette);
+
+    time = in->pts == AV_NOPTS_VALUE ? ff_filter_link(ctx->inputs[0])->frame_count_out
+                                     : av_rescale_q(in->pts, ctx->inputs[0]->time_base, (AVRational){1, 1000});
+    ff_cuda_depth_reduce(&f->dev, &s->depth, &s->settings, &f->out, &f->in[0],
+                         f->in[0].is_rgb || in->color_range == AVCOL_RANGE_JPEG, time);
+    return 0;
 }
 
 static av_cold int init(AVFilterContext *ctx)
 {
     static const CUDAFilterOps ops = {
-        .configure = configure, .filter = filter, .update = update, .has_palette_input = 1};
+        .configure = configure, .filter = filter, .finish = finish, .update = update, .has_palette_input = 1};
 
     return ff_cuda_filter_init(ctx, &ops, source_of(ctx->priv) == PALETTE_INPUT ? "palette" : NULL);
 }
@@ -242,6 +261,7 @@ static const AVOption dither_cuda_options[] = {
     { "depth", "use no palette, but cut each component to this many bits; 0 for off", OFFSET(depth.bits), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 16, CUDA_OPTION },
     { "temporal", "with depth, move the pattern by each frame's timestamp", OFFSET(depth.temporal), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
     { "three_colors", "let yliluoma1 also mix three colours in a 2x2 pattern", OFFSET(settings.three_colours), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
+    { "batch", "frames that error diffusion gathers and takes at once: faster, but later", OFFSET(batch), AV_OPT_TYPE_INT, { .i64 = 1 }, 1, MAX_BATCH, CUDA_OPTION },
     { NULL }
 };
 

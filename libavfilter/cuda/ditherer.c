@@ -2,7 +2,7 @@
 
 /**
  * @file
- * Turns an ARGB plane into palette indices.
+ * Dithers ARGB planes to a palette.
  */
 
 #include <string.h>
@@ -92,10 +92,12 @@ int ff_cuda_ditherer_set(CUDADevice *dev, CUDADitherer *d, const CUDAPalette *pa
     const enum DitherMetric metric = settings->mode >= DITHER_BLUE_NOISE ? METRIC_LUMA : METRIC_OKLAB;
     const int same_colours         = palette->count == d->palette.count &&
                              !memcmp(palette->colour, d->palette.colour, palette->count * sizeof(uint32_t));
-    uint8_t *const table = same_colours && metric == d->nodes.metric ? d->lookup.table : NULL;
+    const int same_table = same_colours && metric == d->nodes.metric;
 
     if (same_colours && ff_cuda_same_settings(settings, &d->settings))
         return 0;
+    if (ff_cuda_ditherer_finish(dev, d) < 0)
+        return dev->error;
     ff_cuda_palette_nodes(&d->nodes, palette, metric);
     if (!d->nodes.nb_nodes) {
         av_log(dev->log, AV_LOG_ERROR, "The palette has no opaque colour.\n");
@@ -109,7 +111,7 @@ int ff_cuda_ditherer_set(CUDADevice *dev, CUDADitherer *d, const CUDAPalette *pa
     d->lookup          = (DitherLookup){
                  .palette = ff_cuda_upload(dev, &d->device_palette, &d->nodes, sizeof(d->nodes)),
                  .oklab   = metric == METRIC_OKLAB ? ff_cuda_oklab_tables(dev, &d->oklab) : NULL,
-                 .table   = table,
+                 .table   = same_table ? d->lookup.table : NULL,
     };
     for (int i = 0; i < palette->count; i++) {
         if (palette->colour[i] >> 24 < settings->alpha_threshold) {
@@ -135,27 +137,32 @@ static DitherLookup lookup_for(CUDADevice *dev, CUDADitherer *d, const CUDAPlane
     return d->lookup;
 }
 
-static void diffuse(CUDADevice *dev, CUDADitherer *d, CUDAARGB *argb)
-{
-    static const CUDAKernel *const kernels[] = {
-        [DITHER_HECKBERT] = &diffuse_heckbert,     [DITHER_FLOYD_STEINBERG] = &diffuse_floyd_steinberg,
-        [DITHER_SIERRA2_4A] = &diffuse_sierra2_4a, [DITHER_SIERRA2] = &diffuse_sierra2,
-        [DITHER_SIERRA3] = &diffuse_sierra3,       [DITHER_BURKES] = &diffuse_burkes,
-        [DITHER_ATKINSON] = &diffuse_atkinson,
-    };
-    const int bands        = ff_cuda_blocks(argb->current.height, DIFFUSE_BAND);
-    const size_t size      = (1 + (size_t)bands * argb->current.width) * sizeof(uint64_t);
-    const DiffuseArgs args = {
-        .lookup   = lookup_for(dev, d, &argb->current),
-        .argb     = argb->current,
-        .indices  = d->indices,
-        .changes  = d->settings.rectangle && !d->is_fresh ? ff_cuda_argb_changes(dev, argb) : NULL,
-        .handoff  = ff_cuda_reserve(dev, &d->handoff, size),
-        .strength = scaled_strength(&d->settings),
-    };
+static const CUDAKernel *const diffusers[] = {
+    [DITHER_HECKBERT] = &diffuse_heckbert,     [DITHER_FLOYD_STEINBERG] = &diffuse_floyd_steinberg,
+    [DITHER_SIERRA2_4A] = &diffuse_sierra2_4a, [DITHER_SIERRA2] = &diffuse_sierra2,
+    [DITHER_SIERRA3] = &diffuse_sierra3,       [DITHER_BURKES] = &diffuse_burkes,
+    [DITHER_ATKINSON] = &diffuse_atkinson,
+};
 
-    ff_cuda_clear(dev, args.handoff, size);
-    ff_cuda_launch(dev, kernels[d->settings.mode], (CUDAGrid){.x = bands, .threads = 32}, &args);
+/// All the queued pictures at once.
+static void diffuse(CUDADevice *dev, CUDADitherer *d)
+{
+    const CUDAPlane *first = &d->queued[0]->argb.current;
+    const int bands        = ff_cuda_blocks(first->height, DIFFUSE_BAND);
+    const size_t words = 1 + (size_t)bands * first->width, size = d->nb_queued * words * sizeof(uint64_t);
+    uint64_t *handoff = ff_cuda_reserve(dev, &d->handoff, size);
+    DiffuseArgs args  = {.strength = scaled_strength(&d->settings)};
+
+    for (int i = 0; i < d->nb_queued && dev->error >= 0; i++) {
+        CUDAARGB *argb = &d->queued[i]->argb;
+
+        args.lookup = lookup_for(dev, d, &argb->current);
+        args.job[i] = (DiffuseJob){argb->current, d->queued[i]->indices, .handoff = handoff + i * words};
+        if (d->settings.rectangle && !d->is_fresh)
+            args.job[i].changes = ff_cuda_argb_changes(dev, argb);
+    }
+    ff_cuda_clear(dev, handoff, size);
+    ff_cuda_launch(dev, diffusers[d->settings.mode], (CUDAGrid){bands, d->nb_queued, .threads = 32}, &args);
 }
 
 static void fill_gamma(void *data)
@@ -193,7 +200,7 @@ static CUDAPlane rows_of(CUDAPlane plane, int top, int count)
 
 static const CUDAKernel *const planners[] = {&plans_yliluoma1, &plans_yliluoma2, &plans_yliluoma3, &plans_knoll};
 
-static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb)
+static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb, const CUDAPlane *indices)
 {
     const DitherSettings *s  = &d->settings;
     const int rows           = FFMIN(MAX_BATCH / argb->width, argb->height);
@@ -215,7 +222,7 @@ static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb
         CUDAGrid pixels = {.x = ff_cuda_blocks(argb->width, CUDA_THREADS)};
 
         args.argb    = rows_of(*argb, args.top, rows);
-        args.indices = rows_of(d->indices, args.top, rows);
+        args.indices = rows_of(*indices, args.top, rows);
         pixels.y     = args.argb.height;
         ff_cuda_launch(dev, &plans_evict, whole_gpu, &args);
         ff_cuda_launch(dev, &plans_claim, pixels, &args);
@@ -224,20 +231,40 @@ static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb
     }
 }
 
-void ff_cuda_ditherer_run(CUDADevice *dev, CUDADitherer *d, CUDAARGB *argb)
+void ff_cuda_ditherer_queue(CUDADevice *dev, CUDADitherer *d, DitherJob *job)
 {
-    const CUDAPlane *in = &argb->current;
-    const int mode      = d->settings.mode;
+    job->indices = ff_cuda_scratch_plane(dev, &job->index_plane, job->argb.current.width, job->argb.current.height, 1);
+    d->queued[d->nb_queued++] = job;
+}
 
-    d->indices = ff_cuda_scratch_plane(dev, &d->index_plane, in->width, in->height, 1);
-    if (mode >= DITHER_YLILUOMA1)
-        follow_plans(dev, d, in);
-    else if (mode >= DITHER_HECKBERT && mode <= DITHER_ATKINSON)
-        diffuse(dev, d, argb);
-    else
-        ff_cuda_launch(dev, &dither_ordered, ff_cuda_run_grid(in->width, in->height),
-                       &(OrderedArgs){lookup_for(dev, d, in), *in, d->indices, d->map.data});
-    d->is_fresh = 0;
+static int write_frame(CUDADevice *dev, const CUDADitherer *d, const DitherJob *job)
+{
+    if (job->out->format != AV_PIX_FMT_PAL8)
+        return ff_cuda_expand_indices(dev, &job->image, job->out, &job->indices, d->lookup.palette->colour);
+    ff_cuda_palette_pad((uint32_t *)job->out->data[1], &d->palette);
+    return ff_cuda_download_plane(dev, job->out->data[0], job->out->linesize[0], &job->indices);
+}
+
+int ff_cuda_ditherer_finish(CUDADevice *dev, CUDADitherer *d)
+{
+    const int mode = d->settings.mode;
+
+    if (d->nb_queued && ff_cuda_is_diffusion(mode))
+        diffuse(dev, d);
+    for (int i = 0; i < d->nb_queued; i++) {
+        const DitherJob *job = d->queued[i];
+        const CUDAPlane *in  = &job->argb.current;
+
+        if (mode >= DITHER_YLILUOMA1)
+            follow_plans(dev, d, in, &job->indices);
+        else if (!ff_cuda_is_diffusion(mode))
+            ff_cuda_launch(dev, &dither_ordered, ff_cuda_run_grid(in->width, in->height),
+                           &(OrderedArgs){lookup_for(dev, d, in), *in, job->indices, d->map.data});
+        d->is_fresh = 0;
+        ff_cuda_fail(dev, write_frame(dev, d, job));
+    }
+    d->nb_queued = 0;
+    return dev->error;
 }
 
 int ff_cuda_ditherer_misfit(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb, double *misfit)

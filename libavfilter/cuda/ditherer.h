@@ -2,7 +2,8 @@
 
 /**
  * @file
- * Turns an ARGB plane into palette indices, by any of the dithers.
+ * Dithers ARGB planes to a palette, and writes the results to frames. Pictures
+ * are queued, because error diffusion takes no longer for several than for one.
  */
 
 #ifndef AVFILTER_CUDA_DITHERER_H
@@ -30,6 +31,11 @@ enum DitherMode {
     DITHER_KNOLL,
 };
 
+static inline int ff_cuda_is_diffusion(int mode)
+{
+    return mode >= DITHER_HECKBERT && mode <= DITHER_ATKINSON;
+}
+
 typedef struct DitherSettings {
     int mode;
     int matrix; ///< a ThresholdMap
@@ -47,6 +53,15 @@ static inline int ff_cuda_same_settings(const DitherSettings *a, const DitherSet
            a->alpha_threshold == b->alpha_threshold && a->three_colours == b->three_colours;
 }
 
+/// A picture on its way. The buffers serve the next picture too.
+typedef struct DitherJob {
+    CUDAARGB argb;
+    AVFrame *out;    ///< tagged already; pal8 in software, or else
+    CUDAImage image; ///< its CUDA picture
+    CUDAPlane indices;
+    CUDABuffer index_plane;
+} DitherJob;
+
 typedef struct CUDADitherer {
     CUDAPalette palette;
     DitherSettings settings;
@@ -57,15 +72,20 @@ typedef struct CUDADitherer {
     uint32_t plan_capacity;
     int is_fresh; ///< nothing has been dithered with this palette and these settings
 
-    CUDAPlane indices; ///< the result
-    CUDABuffer index_plane, device_palette, oklab, table, map, handoff, misfit;
+    DitherJob *queued[DIFFUSE_FRAMES];
+    int nb_queued;
+    CUDABuffer device_palette, oklab, table, map, handoff, misfit;
     CUDABuffer gamma, pairs, slots, plan_colours, plans, counters;
 } CUDADitherer;
 
-/// Does nothing if the palette and settings are those in use.
+/// Does nothing if the palette and settings are those in use. Otherwise it first finishes with the old ones.
 int ff_cuda_ditherer_set(CUDADevice *dev, CUDADitherer *d, const CUDAPalette *palette, const DitherSettings *settings);
 
-void ff_cuda_ditherer_run(CUDADevice *dev, CUDADitherer *d, CUDAARGB *argb);
+/// The jobs in the queue have one size. With a rectangle, each must be finished before the next, in the same DitherJob.
+void ff_cuda_ditherer_queue(CUDADevice *dev, CUDADitherer *d, DitherJob *job);
+
+/// Dithers the queued pictures, and writes their frames.
+int ff_cuda_ditherer_finish(CUDADevice *dev, CUDADitherer *d);
 
 /// The mean squared RGB distance from the pixels to their nearest colours.
 int ff_cuda_ditherer_misfit(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb, double *misfit);

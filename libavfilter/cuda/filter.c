@@ -35,6 +35,8 @@ av_cold void ff_cuda_filter_uninit(AVFilterContext *ctx)
 
     ff_framesync_uninit(&f->fs);
     ff_cuda_device_close(&f->dev);
+    while (f->nb_held)
+        av_frame_free(&f->held[--f->nb_held]);
 }
 
 static int only(int value, AVFilterFormats **list)
@@ -152,6 +154,31 @@ static int refuse_timeline(AVFilterContext *ctx)
     return AVERROR(EINVAL);
 }
 
+/// Finishes the held frames, and sends them on.
+static int release(AVFilterContext *ctx)
+{
+    CUDAFilter *f = ctx->priv;
+    int ret       = f->nb_held ? f->ops->finish(ctx) : 0;
+
+    for (int i = 0; i < f->nb_held; i++) {
+        if (ret >= 0)
+            ret = ff_filter_frame(ctx->outputs[0], f->held[i]);
+        else
+            av_frame_free(&f->held[i]);
+    }
+    f->nb_held = 0;
+    return ret;
+}
+
+int ff_cuda_filter_hold(AVFilterContext *ctx, int frames)
+{
+    CUDAFilter *f = ctx->priv;
+
+    f->held[f->nb_held++] = f->out_frame;
+    f->out_frame          = NULL;
+    return f->nb_held >= frames ? release(ctx) : 0;
+}
+
 /// Sets the filter and its output up for in[0].
 static int configure(AVFilterContext *ctx, const AVBufferRef *in_frames)
 {
@@ -160,6 +187,8 @@ static int configure(AVFilterContext *ctx, const AVBufferRef *in_frames)
     AVBufferRef **pool    = &ff_filter_link(outlink)->hw_frames_ctx;
     int ret;
 
+    if ((ret = release(ctx)) < 0)
+        return ret;
     outlink->w    = f->in[0].plane[0].width;
     outlink->h    = f->in[0].plane[0].height;
     f->out_format = f->in[0].format;
@@ -250,9 +279,9 @@ static int take_frame(AVFilterContext *ctx, int i, const AVFrame *frame)
 static int bypass(AVFilterContext *ctx, const AVFrame *in)
 {
     CUDAFilter *f = ctx->priv;
-    int ret       = can_bypass(ctx) ? make_output(ctx, in) : refuse_timeline(ctx);
+    int ret       = can_bypass(ctx) ? release(ctx) : refuse_timeline(ctx);
 
-    if (ret < 0)
+    if (ret < 0 || (ret = make_output(ctx, in)) < 0)
         return ret;
     if (f->out_format != CUDA_PASS_THROUGH)
         ff_cuda_image_copy(&f->dev, &f->out, &f->in[0]);
@@ -291,7 +320,8 @@ static int step(AVFilterContext *ctx, AVFrame *in, const AVFrame *second)
     int ret;
 
     ff_cuda_enter(&f->dev);
-    ret = f->dev.error < 0 ? f->dev.error : in ? process(ctx, in, second) : f->ops->flush(ctx);
+    if ((ret = f->dev.error) >= 0)
+        ret = in ? process(ctx, in, second) : f->nb_held ? release(ctx) : f->ops->flush(ctx);
     ret = ff_cuda_leave(&f->dev, ret);
     av_frame_free(&in);
     out          = f->out_frame;
@@ -359,6 +389,10 @@ int ff_cuda_filter_activate(AVFilterContext *ctx)
     int64_t pts;
     int ret, status;
 
+    // This comes first because framesync, on finding the first input used up, closes the output at once.
+    if (f->nb_held && ff_outlink_get_status(inlink) && !ff_inlink_queued_frames(inlink) &&
+        (ret = step(ctx, NULL, NULL)) < 0)
+        return ret;
     if (ctx->nb_inputs > 1)
         return ff_framesync_activate(&f->fs);
 

@@ -41,12 +41,17 @@ typedef struct CUDAFilterOps {
     /// Optional: takes in the options, at the start and after each command. On failure it changes nothing.
     int (*update)(AVFilterContext *ctx);
 
+    /// For a filter that uses ff_cuda_filter_hold(): completes the pictures of the held frames.
+    int (*finish)(AVFilterContext *ctx);
+
     int takes_float;
     int has_palette_input; ///< the second input is in software, and its first frame holds from the start
 } CUDAFilterOps;
 
 /// An out_format: the input frames themselves go on.
 #define CUDA_PASS_THROUGH AV_PIX_FMT_NB
+
+#define CUDA_MAX_HELD 16
 
 typedef struct CUDAFilter {
     const AVClass *class;
@@ -60,6 +65,8 @@ typedef struct CUDAFilter {
     enum AVPixelFormat out_format; ///< of CUDA output
     CUDAImage out;                 ///< set by ff_cuda_filter_output()
     AVFrame *out_frame;            ///< sent on when the callback has succeeded
+    AVFrame *held[CUDA_MAX_HELD];
+    int nb_held;
 } CUDAFilter;
 
 /// @param second_input the name of a second pad, or NULL
@@ -83,6 +90,12 @@ int ff_cuda_filter_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **c
  * same one. It lacks any metadata that an earlier filter of this kind left.
  */
 int ff_cuda_filter_output(AVFilterContext *ctx, const AVFrame *in);
+
+/**
+ * Holds out_frame back, unfinished. All the held frames are finished and sent on once there
+ * are this many, and before a change of size or format, a frame that bypasses, or the end.
+ */
+int ff_cuda_filter_hold(AVFilterContext *ctx, int frames);
 
 /// Sets lavfi.FILTER.key on a frame. A failure is left in the device's error.
 void ff_cuda_filter_metadata(AVFilterContext *ctx, AVFrame *frame, const char *key, const char *format, ...)

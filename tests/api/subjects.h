@@ -27,6 +27,7 @@ static const Subject subjects[] = {
     {"rgb2lab_cuda,lab2rgb_cuda=format=nv12", 1, .changes_format = 1},
     {"deltae_cuda=output=heatmap", 2, .changes_format = 1},
     {"dither_cuda=pico8", 1},
+    {"dither_cuda=pico8:dither=burkes:batch=2", 1},
     {"dither_cuda=gameboy:dither=yliluoma1", 1},
     {"dither_cuda=depth=4", 1},
     {"dither_cuda=max_colors=3:format=pal8:diff_mode=rectangle", 1, .has_memory = 1, .changes_format = 1},

@@ -62,6 +62,9 @@ static const Case cases[] = {
     { "dither_cuda=palette=input:dither=blue_noise",      NV12, USUAL | NOISE, 3 },
     { "dither_cuda=palette=input:dither=sierra2_4a",      NV12, ALL,   3, "paletteuse" },
     { "dither_cuda=palette=input:dither=floyd_steinberg", NV12, USUAL | NOISE, 3, "paletteuse=dither=floyd_steinberg" },
+    { "dither_cuda=palette=input:dither=sierra2_4a:batch=8", NV12, ALL & ~P4320, 3 },
+    { "dither_cuda=palette=input:dither=sierra2_4a:batch=16", NV12, P1080, 3 },
+    { "dither_cuda=palette=input:dither=floyd_steinberg:batch=8", NV12, P1080, 3 },
     { "dither_cuda=palette=input:dither=sierra3",         NV12, P1080, 3 },
     { "dither_cuda=palette=input:dither=knoll",           NV12, ALL,   3 },
     { "dither_cuda=palette=input:dither=yliluoma1",       NV12, USUAL | NOISE, 3 },
@@ -195,7 +198,8 @@ static void run_case(const Case *c, int width, int height, int noise, CUdevicept
     const Footage *f = get_footage(c->format, width, height, noise);
     AVFrame *palette =
         strstr(c->filter, "palette=input") ? run("palettegen_cuda=reserve_transparent=0", f->frame[0]) : NULL;
-    Run r = {c, f, .bytes = c->bytes * width * height, .arena = arena};
+    Run r             = {c, f, .bytes = c->bytes * width * height, .arena = arena};
+    const char *batch = strstr(c->filter, "batch=");
     Timing ours, copy;
     size_t memory;
 
@@ -208,16 +212,16 @@ static void run_case(const Case *c, int width, int height, int noise, CUdevicept
     }
     for (int i = 0; i < f->count; i++)
         r.held[i] = own_frame(av_frame_alloc());
-    ours     = timer_measure(queue_filter, &r, CLIP_FRAMES - 1);
+    ours     = timer_measure(queue_filter, &r, CLIP_FRAMES - 1, batch ? strtol(batch + strlen("batch="), NULL, 10) : 1);
     memory   = timer_take_allocated(r.frame_size);
-    copy     = timer_measure(queue_copy, &r, 400);
+    copy     = timer_measure(queue_copy, &r, 400, 1);
     copy.gpu = FFMIN(copy.gpu, copy.sustained); // the copy at its best
 
     printf("%-48s %-10s %4dp %-5s %8.1f %6.1f %7.2f %9.1f %7.1f %4.0f", c->filter, av_get_pix_fmt_name(c->format),
            height, noise ? "noise" : "clip", ours.gpu, copy.gpu, ours.gpu / copy.gpu, ours.sustained, ours.first / 1000,
            memory / 1e6);
     printf(" %7s",
-           c->npp && npp_run && !noise && height <= 2160 ? text("%.1f", timer_measure(queue_npp, &r, 11).gpu) : "-");
+           c->npp && npp_run && !noise && height <= 2160 ? text("%.1f", timer_measure(queue_npp, &r, 11, 1).gpu) : "-");
     printf(" %7s  %s\n", c->stock && height == 1080 && !noise ? text("%.0f", time_stock(c, f->sample, palette)) : "-",
            ours.kernels);
     fflush(stdout);

@@ -24,6 +24,12 @@ static const char wait_ptx[] = ".version 6.3\n.target sm_61\n.address_size 64\n"
                                "again: mov.u64 now, %clock64; setp.lt.u64 early, now, end; @early bra again;\n"
                                "}\n";
 
+typedef struct Work {
+    void (*queue)(void *opaque, int n);
+    void *opaque;
+    int group, calls;
+} Work;
+
 static CudaFunctions real;
 static CUresult (*elapsed)(float *milliseconds, CUevent start, CUevent stop);
 static CUstream stream;
@@ -108,13 +114,18 @@ static double between(CUevent a, CUevent b)
     return milliseconds * 1000 - overhead;
 }
 
-static double time_call(void (*queue)(void *, int), void *opaque, int n)
+static void queue_group(Work *work)
+{
+    for (int i = 0; i < work->group; i++)
+        work->queue(work->opaque, work->calls++);
+}
+
+static double time_group(Work *work)
 {
     stopped = nb_launched = 0;
     timing                = 1;
     CHECK(!real.cuLaunchKernel(hold, 1, 1, 1, 1, 1, 1, 0, stream, NULL, NULL) && !real.cuEventRecord(start, stream));
-    if (queue)
-        queue(opaque, n);
+    queue_group(work);
     timing = 0;
     CHECK((stopped || !real.cuEventRecord(stop, stream)) && !real.cuStreamSynchronize(stream));
     return between(start, stop);
@@ -122,24 +133,24 @@ static double time_call(void (*queue)(void *, int), void *opaque, int n)
 
 static int ascending(const void *a, const void *b) { return FFDIFFSIGN(*(const double *)a, *(const double *)b); }
 
-static double median_time(void (*queue)(void *, int), void *opaque, int first, int count)
+static double median_time(Work *work, int count)
 {
     double *times = scratch(count, sizeof(*times));
 
     for (int i = 0; i < count; i++)
-        times[i] = time_call(queue, opaque, first + i);
+        times[i] = time_group(work);
     qsort(times, count, sizeof(*times), ascending);
     return times[count / 2];
 }
 
-static void time_kernels(Timing *t, void (*queue)(void *, int), void *opaque, int first, int count)
+static void time_kernels(Timing *t, Work *work, int count)
 {
     const char *names[32] = {0};
     double sums[32]       = {0};
 
     itemize = 1;
     for (int n = 0; n < count; n++) {
-        time_call(queue, opaque, first + n);
+        time_group(work);
         for (int i = 0, k = 0; i < nb_launched; i++, k = 0) {
             while (names[k] && strcmp(names[k], launched[i]) != 0)
                 k++;
@@ -149,28 +160,30 @@ static void time_kernels(Timing *t, void (*queue)(void *, int), void *opaque, in
     }
     itemize = 0;
     for (int k = 0; names[k]; k++)
-        av_strlcatf(t->kernels, sizeof(t->kernels), "%s%s %.1f", k ? ", " : "", names[k], sums[k] / count);
+        av_strlcatf(t->kernels, sizeof(t->kernels), "%s%s %.1f", k ? ", " : "", names[k],
+                    sums[k] / count / work->group);
 }
 
-static double time_by_clock(void (*queue)(void *, int), void *opaque, int first, int count)
+static double time_by_clock(Work *work, int count)
 {
     const int64_t began = av_gettime_relative();
 
     for (int n = 0; n < count; n++)
-        queue(opaque, first + n);
+        queue_group(work);
     CHECK(!real.cuEventRecord(stop, stream));
     while (real.cuEventQuery(stop) == CUDA_ERROR_NOT_READY)
         ;
     return (double)(av_gettime_relative() - began) / count;
 }
 
-Timing timer_measure(void (*queue)(void *, int), void *opaque, int count)
+Timing timer_measure(void (*queue)(void *, int), void *opaque, int count, int group)
 {
-    Timing t = {.first = time_by_clock(queue, opaque, 0, 1)};
+    Work work = {queue, opaque, group};
+    Timing t  = {.first = time_by_clock(&work, 1)};
 
-    t.gpu       = median_time(queue, opaque, 1, count);
-    t.sustained = time_by_clock(queue, opaque, 1 + count, count);
-    time_kernels(&t, queue, opaque, 1 + 2 * count, count);
+    t.gpu       = median_time(&work, count) / group;
+    t.sustained = time_by_clock(&work, count) / group;
+    time_kernels(&t, &work, count);
     return t;
 }
 
@@ -191,5 +204,5 @@ void timer_open(void)
     cu->cuMemcpy2DAsync     = on_copy;
     cu->cuMemcpyDtoHAsync   = on_fetch;
     cu->cuMemAlloc          = on_alloc;
-    overhead                = median_time(NULL, NULL, 0, 501);
+    overhead                = median_time(&(Work){0}, 501);
 }

@@ -20,8 +20,11 @@ typedef struct Timing {
 /// The context must be current.
 void timer_open(void);
 
-/// Calls queue(opaque, n) for n = 0, 1, 2 and so on: 1 + 3 * count times in all.
-Timing timer_measure(void (*queue)(void *opaque, int n), void *opaque, int count);
+/**
+ * Calls queue(opaque, n) for n = 0, 1, 2 and so on, in 1 + 3 * count groups of calls.
+ * A group is timed as one, and each call has an equal share; first is that of a whole group.
+ */
+Timing timer_measure(void (*queue)(void *opaque, int n), void *opaque, int count, int group);
 
 /// The bytes allocated since the last call, without allocations of this size.
 size_t timer_take_allocated(size_t frame_size);

@@ -173,15 +173,17 @@ template <class Stencil> DEVICE void diffuse(const DiffuseArgs &a)
 #pragma unroll
         for (int k = 0; k < 3; k++)
             early[k] = around.template receive<0, Around::LATE>(channel(pixel, k), k);
+        // This load and that of handed have a whole step to arrive. A condition on
+        // them, or a use of their last values after them, would wait for them here.
+        pixel = load_now(&pixels[lesser(x + 2, area.width - 1U)]);
+        if (step % 8 == 0) // a batch does not fit in the L2
+            prefetch(&pixels[clamp((int)x + 32, 0, area.width - 1)]);
         const uint64_t errors = x_above + 1 < width_above ? await(&from_above[x_above + 1], handed) : 0;
         two_above_band = errors >> 32;
 #pragma unroll
         for (int k = 0; k < 3; k++)
             from_band[k] = unpack_error(errors, k);
-        // These loads have a whole step to arrive. A condition on them, or a copy
-        // of their last values that outlived them, would wait for them here.
         handed = load_live(&from_above[lesser(x_above + 2, area.width - 1U)]);
-        pixel = pixels[lesser(x + 2, area.width - 1U)];
     }
 }
 

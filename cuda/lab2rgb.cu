@@ -34,33 +34,55 @@ DEVICE Run convert_run(const Lab2RGBArgs &a, const SharedCurve &curve, int x, in
     return run;
 }
 
-template <bool FLOAT> DEVICE void convert(const Lab2RGBArgs &a)
+DEVICE Run to_16_bits(Run run)
+{
+#pragma unroll
+    for (int i = 0; i < 4 * CUDA_RUN; i++)
+        run.c[i % 4][i / 4] = round_scaled(bit_cast<float>(run.c[i % 4][i / 4]), 65535);
+    return run;
+}
+
+/// A block walks down a column of runs, so that it loads the curve once.
+template <class Visit> DEVICE void walk(const Lab2RGBArgs &a, int rows, Visit visit)
 {
     SHARED(SharedCurve, curve);
-    const int x = run_x(), rows = FLOAT ? a.dst.plane[0].height : (a.dst.plane[0].height + 1) / 2;
 
     curve.load(a.transform.curve);
     sync_block();
-    if (x >= a.dst.plane[0].width)
-        return;
-    for (int row = run_y(); row < rows; row += grid_height() * CUDA_RUN_ROWS) {
-        if (FLOAT) {
-            const Run run = convert_run(a, curve, x, row);
-#pragma unroll
-            for (int k = 0; k < 4; k++) // the planes are G, B, R, alpha
-                if (k < a.dst.nb_planes)
-                    store_samples<uint32_t>(a.dst.plane[k], x, row, 0, run.c[k < 3 ? (k + 1) % 3 : 3]);
-        } else {
-            store_rgb(a.dst, a.encoder, x, row, [&](int y) {
-                Run run = convert_run(a, curve, x, y);
-#pragma unroll
-                for (int i = 0; i < 4 * CUDA_RUN; i++)
-                    run.c[i % 4][i / 4] = round_scaled(bit_cast<float>(run.c[i % 4][i / 4]), 65535);
-                return run;
-            });
-        }
-    }
+    for (int row = run_y(); run_x() < a.dst.plane[0].width && row < rows; row += grid_height() * CUDA_RUN_ROWS)
+        visit(curve, run_x(), row);
 }
 
-KERNEL(lab2rgb_integer, Lab2RGBArgs, CUDA_THREADS) { convert<false>(a); }
-KERNEL(lab2rgb_float, Lab2RGBArgs, CUDA_THREADS) { convert<true>(a); }
+KERNEL(lab2rgb_float, Lab2RGBArgs, CUDA_THREADS)
+{
+    walk(a, a.dst.plane[0].height, [&](const SharedCurve &curve, int x, int y) {
+        const Run run = convert_run(a, curve, x, y);
+#pragma unroll
+        for (int k = 0; k < 4; k++) // the planes are G, B, R, alpha
+            if (k < a.dst.nb_planes)
+                store_samples<uint32_t>(a.dst.plane[k], x, y, 0, run.c[k < 3 ? (k + 1) % 3 : 3]);
+    });
+}
+
+/// Takes the rows in pairs.
+KERNEL(lab2rgb_integer, Lab2RGBArgs, CUDA_THREADS)
+{
+    walk(a, (a.dst.plane[0].height + 1) / 2, [&](const SharedCurve &curve, int x, int pair) {
+        store_rgb(a.dst, a.encoder, x, pair, [&](int y) { return to_16_bits(convert_run(a, curve, x, y)); });
+    });
+}
+
+/// The usual job, 16 bits to packed RGB and not HLG, needs few registers once the compiler is told so.
+KERNEL(lab2rgb_packed, Lab2RGBArgs, CUDA_THREADS)
+{
+    Lab2RGBArgs known = a;
+
+    known.src.layout = CUDA_PLANAR;
+    known.src.bytes = 2;
+    known.src.depth = 16;
+    known.src.log2_chroma_w = known.src.shift = known.src.has_alpha = known.transform.is_hlg = 0;
+    walk(a, a.dst.plane[0].height, [&](const SharedCurve &curve, int x, int y) {
+        const Run run = convert_run(known, curve, x, y);
+        store_packed(a.dst, x, y, [&](int k, int i) { return round_scaled(bit_cast<float>(run.c[k][i]), 255); });
+    });
+}

@@ -77,6 +77,14 @@ DEVICE bool warp_any(bool condition)
     return v;
 }
 
+/// A load from global memory that the compiler does not put off until its result is needed.
+DEVICE uint32_t load_now(const uint32_t *p)
+{
+    uint32_t v;
+    asm volatile("ld.global.u32 %0, [%1];" : "=r"(v) : "l"(p));
+    return v;
+}
+
 /// Loads and stores that other blocks of the same launch see, in no particular order.
 template <class T> DEVICE T load_live(const T *p) { return *(const volatile T *)p; }
 template <class T> DEVICE void store_live(T *p, T v) { *(volatile T *)p = v; }

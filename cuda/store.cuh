@@ -43,7 +43,8 @@ DEVICE int encode(const CUDAImage &im, const CUDAEncoder &e, int k, int r, int g
 
 DEVICE int to_8_bits(uint32_t v) { return (v + 128) / 257; }
 
-DEVICE void store_packed(const CUDAImage &im, int x, int y, const Run &run)
+/// @param byte gives component k of pixel i in 8 bits
+template <class Byte> DEVICE void store_packed(const CUDAImage &im, int x, int y, Byte byte)
 {
     int pixels[CUDA_RUN];
 #pragma unroll
@@ -51,7 +52,7 @@ DEVICE void store_packed(const CUDAImage &im, int x, int y, const Run &run)
         Words<1> rgba = {};
 #pragma unroll
         for (int k = 0; k < 4; k++)
-            set_sample<uint8_t>(rgba, k, k < 3 || im.has_alpha ? to_8_bits(run.c[k][i]) : 255);
+            set_sample<uint8_t>(rgba, k, k < 3 || im.has_alpha ? byte(k, i) : 255);
         pixels[i] = permute_bytes(rgba.w[0], 0, im.blue_first ? 0x3012 : 0x3210);
     }
     store_samples<uint32_t>(im.plane[0], x, y, 0, pixels);
@@ -96,7 +97,7 @@ template <class Source> DEVICE void store_rgb(const CUDAImage &im, const CUDAEnc
     for (int y = 2 * pair; y < end; y++) {
         const Run run = source(y);
         if (im.layout == CUDA_PACKED) {
-            store_packed(im, x, y, run);
+            store_packed(im, x, y, [&](int k, int i) { return to_8_bits(run.c[k][i]); });
             continue;
         }
 #pragma unroll 1

@@ -12,6 +12,7 @@
 
 CUDA_KERNEL(lab2rgb_integer);
 CUDA_KERNEL(lab2rgb_float);
+CUDA_KERNEL(lab2rgb_packed);
 
 typedef struct Lab2RGBCUDAContext {
     CUDAFilter f;
@@ -67,7 +68,8 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     Lab2RGBCUDAContext *s = ctx->priv;
     CUDAFilter *f         = &s->f;
     Lab2RGBArgs args      = {.src = f->in[0]};
-    int white             = s->white, is_float, ret;
+    int white             = s->white, ret;
+    const CUDAKernel *kernel;
     AVFrame *out;
 
     if ((ret = ff_cuda_lab_marked(ctx, in, &white)) < 0)
@@ -88,9 +90,12 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
 
     args.dst       = f->out;
     args.transform = s->space.transform;
-    is_float       = f->out.bytes == 4;
-    ff_cuda_launch(&f->dev, is_float ? &lab2rgb_float : &lab2rgb_integer,
-                   ff_cuda_walk_grid(&f->dev, in->width, AV_CEIL_RSHIFT(in->height, !is_float), 4), &args);
+    kernel         = f->out.bytes == 4 ? &lab2rgb_float : &lab2rgb_integer;
+    if (args.src.bytes == 2 && f->out.layout == CUDA_PACKED && !args.transform.is_hlg)
+        kernel = &lab2rgb_packed;
+    ff_cuda_launch(&f->dev, kernel,
+                   ff_cuda_walk_grid(&f->dev, in->width, AV_CEIL_RSHIFT(in->height, kernel == &lab2rgb_integer), 4),
+                   &args);
     return av_dict_set(&out->metadata, CUDA_LAB_KEY, NULL, 0);
 }
 

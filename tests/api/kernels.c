@@ -69,7 +69,7 @@ TEST(every_kernel)
         if (formats[i] != AV_PIX_FMT_GBRPF32)
             launch("framediff_cuda=erode=20:dilate=20:output=mask:threshold=0", 1, formats[i], 101, 45);
     }
-    launch("rgb2lab_cuda", 1, AV_PIX_FMT_NV12, 261, 9);
+    launch("rgb2lab_cuda,lab2rgb_cuda", 1, AV_PIX_FMT_NV12, 261, 9);
     launch("deltae_cuda=formula=cie76", 2, AV_PIX_FMT_NV12, 37, 9);
     launch("deltae_cuda=formula=cie94", 2, AV_PIX_FMT_NV12, 37, 9);
     launch("lab2rgb_cuda=format=gbrpf32", 1, AV_PIX_FMT_YUV444P, 37, 9);

@@ -65,7 +65,7 @@ pipelines() {
     echo
     echo "NVDEC pipelines on 1640 frames of 1080p H.264, in frames a second, start-up included."
     ff -stream_loop 39 -i "$camera" -an -c copy long.mp4
-    for filter in null boxblur_cuda=8 framediff_cuda rgb2lab_cuda; do
+    for filter in null boxblur_cuda=8 framediff_cuda rgb2lab_cuda dither_cuda dither_cuda=batch=8; do
         printf '%-40s %6s\n' $filter $((1640000 / $(median 3 nvdec -i long.mp4 -vf $filter -f null -)))
     done
 }

@@ -143,6 +143,28 @@ TEST(lab_from_nv12_as_from_planes)
     }
 }
 
+/// So has the way from 16 bits to packed RGB. Float Lab, which holds the same values, takes the general one.
+TEST(lab_to_packed_as_from_float)
+{
+    for (int n = rounds(40); n--;) {
+        AVFrame *codes     = noise_picture(AV_PIX_FMT_YUV444P16, random_in(1, 270), random_in(1, 19));
+        AVFrame *values    = new_picture(AV_PIX_FMT_GBRPF32, codes->width, codes->height);
+        const char *filter = n & 1 ? "lab2rgb_cuda" : "lab2rgb_cuda=format=rgba";
+
+        random_space(codes);
+        CHECK(av_frame_copy_props(values, codes) >= 0);
+        FOR_PIXELS(codes) {
+            double lab[3];
+
+            read_lab(codes, x, y, lab);
+            for (int k = 0; k < 3; k++)
+                put(values, (k + 1) % 3, x, y, lab[k]);
+        }
+        check_near(run(filter, codes), run(filter, values), 1);
+        release();
+    }
+}
+
 TEST(lab_to_every_format)
 {
     for (int n = rounds(150); n--;) {

@@ -52,6 +52,7 @@ DEVICE bool warp_any(bool condition)
     return any;
 }
 
+DEVICE uint32_t load_now(const uint32_t *p) { return *p; }
 template <class T> DEVICE T load_live(const T *p) { return *p; }
 template <class T> DEVICE void store_live(T *p, T v) { *p = v; }
 

@@ -102,13 +102,17 @@ TEST(frames_are_neither_written_nor_hoarded)
         int error;
 
         g->keep_on_device = 1;
-        for (int i = 0; i < 3; i++) {
+        for (int i = 0, seen = 0; i < 3; i++) {
             send_frame(g, 0, surface[i]);
             if (s->inputs > 1)
                 send_frame(g, 1, picture);
-            CHECK(g->count == i + 1);
-            CHECK(av_buffer_get_ref_count(g->out[i]->buf[0]) == 1 + (g->out[i]->data[0] == surface[i]->data[0]));
-            av_frame_unref(g->out[i]);
+            CHECK(g->count == (strstr(s->filter, "batch=2") ? (i + 1) / 2 * 2 : i + 1));
+            for (; seen < g->count; seen++) {
+                AVFrame *out = g->out[seen];
+
+                CHECK(av_buffer_get_ref_count(out->buf[0]) == 1 + (out->data[0] == surface[seen]->data[0]));
+                av_frame_unref(out);
+            }
             CHECK(av_buffer_get_ref_count(surface[i]->buf[0]) <= 1 + s->has_memory);
             CHECK(!i || av_buffer_get_ref_count(surface[i - 1]->buf[0]) == 1);
             check_near(download(surface[i], &error), picture, 0);

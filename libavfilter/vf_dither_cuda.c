@@ -5,6 +5,8 @@
  * dither_cuda: CUDA frames to a palette, or to fewer bits.
  */
 
+#include <assert.h>
+
 #include "libavutil/avstring.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/pixdesc.h"
@@ -16,7 +18,7 @@
 #include "cuda/threshold_map.h"
 #include "video.h"
 
-#define MAX_BATCH FFMIN(DIFFUSE_FRAMES, CUDA_MAX_HELD)
+static_assert(DIFFUSE_FRAMES <= CUDA_MAX_HELD, "a batch must be held whole");
 
 enum { PALETTE_AUTO, PALETTE_INPUT, PALETTE_FIXED };
 
@@ -33,7 +35,7 @@ typedef struct DitherCUDAContext {
 
     int source;
     CUDAPalette palette; ///< unless it is automatic
-    DitherJob jobs[MAX_BATCH];
+    DitherJob jobs[DIFFUSE_FRAMES];
     CUDADitherer ditherer;
 } DitherCUDAContext;
 
@@ -261,7 +263,7 @@ static const AVOption dither_cuda_options[] = {
     { "depth", "use no palette, but cut each component to this many bits; 0 for off", OFFSET(depth.bits), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 16, CUDA_OPTION },
     { "temporal", "with depth, move the pattern by each frame's timestamp", OFFSET(depth.temporal), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
     { "three_colors", "let yliluoma1 also mix three colours in a 2x2 pattern", OFFSET(settings.three_colours), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
-    { "batch", "frames that error diffusion gathers and takes at once: faster, but later", OFFSET(batch), AV_OPT_TYPE_INT, { .i64 = 1 }, 1, MAX_BATCH, CUDA_OPTION },
+    { "batch", "frames that error diffusion gathers and takes at once: faster, but later", OFFSET(batch), AV_OPT_TYPE_INT, { .i64 = 1 }, 1, DIFFUSE_FRAMES, CUDA_OPTION },
     { NULL }
 };
 

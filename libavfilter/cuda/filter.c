@@ -37,8 +37,8 @@ av_cold void ff_cuda_filter_uninit(AVFilterContext *ctx)
     ff_cuda_device_close(&f->dev);
     if (f->nb_held)
         av_log(ctx, AV_LOG_WARNING,
-               "The graph was closed on an unfinished batch of %d. If it is being rebuilt "
-               "because the video changed, those frames are lost: leave out batch.\n",
+               "Dropping an unfinished batch of %d. That is harmless if the output was cut short, but "
+               "not if the graph is being rebuilt because the video changed: then leave out batch.\n",
                f->nb_held);
     while (f->nb_held)
         av_frame_free(&f->held[--f->nb_held]);

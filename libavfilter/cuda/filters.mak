@@ -32,7 +32,7 @@ OBJS-$(CONFIG_RGB2LAB_CUDA_FILTER)     += vf_rgb2lab_cuda.o $(CUDA_LAB) $(call c
 include $(CUDA_KERNEL_DIR)/flags.mak
 
 # FFmpeg's PTX rule tracks no headers, and its flags are for older GPUs than ours.
-$(CUDA_PTX): $(wildcard $(addprefix $(CUDA_KERNEL_DIR)/,*.h *.cuh *.mak))
+$(CUDA_PTX): $(wildcard $(addprefix $(CUDA_KERNEL_DIR)/,*.h *.cuh *.mak ../*.mak)) | libavfilter/cuda/kernels/
 ifdef CONFIG_CUDA_NVCC
 $(CUDA_PTX): NVCCFLAGS := $(filter-out -std=%,$(subst _60,_61,$(NVCCFLAGS))) $(KERNEL_FLAGS_nvcc)
 else
@@ -51,3 +51,6 @@ $(foreach file,$(CUDA_SOURCES),$(eval $(call CUDA_SPLIT_RULE,$(file))))
 $(patsubst $(SRC_PATH)/%.c,%.o,$(wildcard $(SRC_PATH)/libavfilter/cuda/*.c)) \
 $(foreach f,boxblur deltae dither framediff lab2rgb palettegen rgb2lab,libavfilter/vf_$(f)_cuda.o): \
     CFLAGS += $(CUDA_FILTERS_CFLAGS)
+
+clean::
+	$(RM) $(CLEANSUFFIXES:%=libavfilter/cuda/%) $(CLEANSUFFIXES:%=libavfilter/cuda/kernels/%)

@@ -104,8 +104,8 @@ template <class T> DEVICE void difference(const DiffArgs &a)
     Tile<T> tile(job.frame, job.compared ? a.erode + a.dilate : 0);
     DiffBox box = {};
 
-    if (!(thread_id() | block_x() | block_y() | block_z()))
-        *a.clear = {};
+    if (thread_id() < DIFF_COMPARISONS && !(block_x() | block_y() | block_z()))
+        a.clear[thread_id()] = {};
     if (!tile.exists)
         return;
     add_differences(tile, job, &a.figures->sad[block_z()]);

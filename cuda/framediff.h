@@ -12,6 +12,7 @@
 #include "tile.h"
 
 #define DIFF_MAX_REGIONS 64
+#define DIFF_COMPARISONS 3 ///< the most that one frame takes part in
 
 /// One bit a pixel, the leftmost lowest; the bits past the width are 0.
 typedef struct DiffMask {
@@ -49,7 +50,7 @@ typedef struct DiffArgs {
     int count;          ///< whether to measure the changed pixels; right only if plane 0 alone is compared
     DiffMask mask;      ///< receives the changed pixels; optional
     DiffFigures *figures;
-    DiffFigures *clear; ///< zeroed, for a later launch
+    DiffFigures *clear; ///< DIFF_COMPARISONS of them are zeroed, for the next frame
 } DiffArgs;
 
 typedef struct MeasureArgs {

@@ -156,55 +156,42 @@ static int paint(AVFilterContext *ctx, const AVFrame *in)
 }
 
 /**
- * Scene scores go by the previous frame, or the second input; freezes by the
- * last frame that moved. Each is compared anew only if it is not the reference.
+ * Compares, draws and reports. Scene scores go by the previous frame, or the second input; freezes
+ * by the last frame that moved. A picture that serves twice is compared once.
  *
+ * @param changed receives the fraction of changed pixels
  * @return whether the frame is frozen
  */
-static int report_history(AVFilterContext *ctx, const CUDAImage *reference, DiffFigures *figures, int first)
-{
-    FrameDiffCUDAContext *s = ctx->priv;
-    CUDAFilter *f           = &s->f;
-    int frozen, ret;
-
-    if (s->ref != REF_INPUT && reference != &s->previous) {
-        reference = &s->previous;
-        if ((ret = ff_cuda_differ_sum(&f->dev, &s->differ, figures, &f->in[0], reference)) < 0)
-            return ret;
-    }
-    ff_cuda_report_scene(ctx, f->out_frame, ff_cuda_differ_mean(&s->differ, figures, &f->in[0], 1), &s->last_mafd);
-    if (reference != recall(s, &s->moved) &&
-        (ret = ff_cuda_differ_sum(&f->dev, &s->differ, figures, &f->in[0], recall(s, &s->moved))) < 0)
-        return ret;
-    frozen = !first && ff_cuda_differ_mean(&s->differ, figures, &f->in[0], f->in[0].nb_planes) <= s->freeze.noise;
-    ff_cuda_report_freeze(ctx, f->out_frame, &s->freeze, frozen);
-    return frozen;
-}
-
-/// Compares, draws and reports. Sets *changed to the fraction of changed pixels, and returns whether the frame is
-/// frozen.
 static int examine(AVFilterContext *ctx, const AVFrame *in, const CUDAImage *reference, int first, double *changed)
 {
     FrameDiffCUDAContext *s = ctx->priv;
     CUDAFilter *f           = &s->f;
-    const int keep_mask     = s->max_regions || s->output == OUTPUT_MASK || s->output == OUTPUT_OVERLAY;
-    RegionList regions      = {0};
-    DiffFigures figures;
-    int ret;
+    CUDADiffer *d           = &s->differ;
+    const CUDAImage *frame = &f->in[0], *before = s->ref == REF_INPUT ? reference : &s->previous;
+    const CUDAImage *moved = recall(s, &s->moved);
+    const int keep_mask    = s->max_regions || s->output == OUTPUT_MASK || s->output == OUTPUT_OVERLAY;
+    DiffResults r;
+    int scene, freeze, frozen, ret;
 
-    if ((ret = ff_cuda_differ_compare(&f->dev, &s->differ, &figures, &f->in[0], reference,
-                                      s->output == OUTPUT_DIFF ? &f->out : NULL, keep_mask)) < 0 ||
+    if ((ret = ff_cuda_differ_compare(&f->dev, d, frame, reference, s->output == OUTPUT_DIFF ? &f->out : NULL,
+                                      keep_mask)) < 0 ||
         (ret = paint(ctx, in)) < 0)
         return ret;
-    *changed = (double)figures.changed.area / FFMAX(s->differ.pixels, 1);
-    ff_cuda_report_changes(ctx, f->out_frame, &figures.changed, *changed);
-    if (s->max_regions) {
-        if (figures.changed.area &&
-            (ret = ff_cuda_differ_regions(&f->dev, &s->differ, &regions, s->max_regions, s->min_area)) < 0)
-            return ret;
-        ff_cuda_report_regions(ctx, f->out_frame, &regions);
-    }
-    return report_history(ctx, reference, &figures, first);
+    scene  = before == reference ? 0 : ff_cuda_differ_sum(&f->dev, d, frame, before);
+    freeze = moved == before ? scene : ff_cuda_differ_sum(&f->dev, d, frame, moved);
+    if (s->max_regions)
+        ff_cuda_differ_regions(&f->dev, d, s->max_regions, s->min_area);
+    if ((ret = ff_cuda_differ_fetch(&f->dev, d, &r)) < 0)
+        return ret;
+
+    *changed = (double)r.figures[0].changed.area / FFMAX(d->pixels, 1);
+    ff_cuda_report_changes(ctx, f->out_frame, &r.figures[0].changed, *changed);
+    if (s->max_regions)
+        ff_cuda_report_regions(ctx, f->out_frame, &r.regions);
+    ff_cuda_report_scene(ctx, f->out_frame, ff_cuda_differ_mean(d, &r.figures[scene], frame, 1), &s->last_mafd);
+    frozen = !first && ff_cuda_differ_mean(d, &r.figures[freeze], frame, frame->nb_planes) <= s->freeze.noise;
+    ff_cuda_report_freeze(ctx, f->out_frame, &s->freeze, frozen);
+    return frozen;
 }
 
 static const CUDAImage *choose_reference(FrameDiffCUDAContext *s, const AVFrame *second)

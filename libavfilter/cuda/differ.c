@@ -5,6 +5,7 @@
  * The device's part of framediff_cuda.
  */
 
+#include "libavutil/avassert.h"
 #include "libavutil/common.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/mem.h"
@@ -85,19 +86,27 @@ static uint32_t black_word(const CUDAImage *image, int plane)
     return ff_cuda_image_word(image, plane, (int[]){0, neutral, neutral, (1 << image->depth) - 1});
 }
 
-/// Launches take turns at two sets of figures, and each clears the other set.
-static DiffArgs prepare(CUDADevice *dev, CUDADiffer *d, const CUDAImage *frame, const CUDAImage *reference,
-                        int components)
+static int start_results(CUDADevice *dev, CUDADiffer *d)
 {
-    DiffArgs args = {0};
+    if (!d->results) {
+        DiffResults *sets = ff_cuda_reserve(dev, &d->result_sets, 2 * sizeof(*sets));
 
-    if (!d->figures.data)
-        ff_cuda_clear(dev, ff_cuda_reserve(dev, &d->figures, 2 * sizeof(DiffFigures)), 2 * sizeof(DiffFigures));
-    if (dev->error < 0)
-        return args;
-    d->figures_slot ^= 1;
-    args.figures = (DiffFigures *)d->figures.data + d->figures_slot;
-    args.clear   = (DiffFigures *)d->figures.data + !d->figures_slot;
+        if (!sets)
+            return dev->error;
+        ff_cuda_clear(dev, sets, 2 * sizeof(*sets));
+        d->results      = &sets[0];
+        d->next_results = &sets[1];
+    }
+    FFSWAP(DiffResults *, d->results, d->next_results);
+    d->nb_comparisons = 0;
+    return dev->error;
+}
+
+static DiffArgs prepare(CUDADiffer *d, const CUDAImage *frame, const CUDAImage *reference, int components)
+{
+    DiffArgs args = {.figures = &d->results->figures[d->nb_comparisons++], .clear = d->next_results->figures};
+
+    av_assert0(d->nb_comparisons <= DIFF_COMPARISONS);
     for (int i = 0; i < frame->nb_planes; i++) {
         DiffJob *job = &args.job[i];
 
@@ -143,15 +152,16 @@ static void erode_first(CUDADevice *dev, CUDADiffer *d, const CUDAImage *frame, 
     launch(dev, frame, &first);
 }
 
-int ff_cuda_differ_compare(CUDADevice *dev, CUDADiffer *d, DiffFigures *figures, const CUDAImage *frame,
-                           const CUDAImage *reference, const CUDAImage *out, int keep_mask)
+int ff_cuda_differ_compare(CUDADevice *dev, CUDADiffer *d, const CUDAImage *frame, const CUDAImage *reference,
+                           const CUDAImage *out, int keep_mask)
 {
     const int level = d->threshold * ((1 << frame->depth) - 1) / 255 << frame->shift;
     const int words = d->mask.words * d->mask.height;
-    DiffArgs args   = prepare(dev, d, frame, reference, d->components);
+    DiffArgs args;
 
-    if (dev->error < 0)
+    if (start_results(dev, d) < 0)
         return dev->error;
+    args           = prepare(d, frame, reference, d->components);
     args.erode     = d->erode;
     args.dilate    = d->dilate;
     args.threshold = level * (frame->bytes == 1 ? 0x01010101U : 0x00010001U);
@@ -171,16 +181,20 @@ int ff_cuda_differ_compare(CUDADevice *dev, CUDADiffer *d, DiffFigures *figures,
     if (!args.count)
         ff_cuda_launch(dev, &measure_mask, (CUDAGrid){.x = ff_cuda_blocks(words, CUDA_THREADS)},
                        &(MeasureArgs){d->mask, &args.figures->changed});
-    return ff_cuda_download(dev, figures, args.figures, sizeof(*figures));
+    return dev->error;
 }
 
-int ff_cuda_differ_sum(CUDADevice *dev, CUDADiffer *d, DiffFigures *figures, const CUDAImage *frame,
-                       const CUDAImage *reference)
+int ff_cuda_differ_sum(CUDADevice *dev, CUDADiffer *d, const CUDAImage *frame, const CUDAImage *reference)
 {
-    const DiffArgs args = prepare(dev, d, frame, reference, 0);
+    const DiffArgs args = prepare(d, frame, reference, 0);
 
     launch(dev, frame, &args);
-    return ff_cuda_download(dev, figures, args.figures, sizeof(*figures));
+    return d->nb_comparisons - 1;
+}
+
+int ff_cuda_differ_fetch(CUDADevice *dev, const CUDADiffer *d, DiffResults *results)
+{
+    return ff_cuda_download(dev, results, d->results, sizeof(*results));
 }
 
 double ff_cuda_differ_mean(const CUDADiffer *d, const DiffFigures *figures, const CUDAImage *image, int nb_planes)
@@ -217,14 +231,14 @@ void ff_cuda_differ_paint(CUDADevice *dev, const CUDADiffer *d, const CUDAImage 
 
 static const CUDAKernel *const region_steps[] = {&regions_label, &regions_join, &regions_merge, &regions_rank};
 
-int ff_cuda_differ_regions(CUDADevice *dev, CUDADiffer *d, RegionList *list, int max_regions, int min_area)
+void ff_cuda_differ_regions(CUDADevice *dev, CUDADiffer *d, int max_regions, int min_area)
 {
     const size_t words    = (size_t)d->mask.words * d->mask.height;
     const RegionArgs args = {
         .mask        = d->mask,
         .parent      = ff_cuda_reserve(dev, &d->parents, words * REGION_WORD_LABELS * sizeof(uint32_t)),
         .box         = ff_cuda_reserve(dev, &d->boxes, words * REGION_WORD_LABELS * sizeof(DiffBox)),
-        .list        = ff_cuda_reserve(dev, &d->list, sizeof(*list)),
+        .list        = &d->results->regions,
         .max_regions = max_regions,
         .min_area    = min_area,
     };
@@ -232,7 +246,6 @@ int ff_cuda_differ_regions(CUDADevice *dev, CUDADiffer *d, RegionList *list, int
     for (int i = 0; i < FF_ARRAY_ELEMS(region_steps); i++)
         ff_cuda_launch(dev, region_steps[i], (CUDAGrid){.x = ff_cuda_blocks(words, CUDA_THREADS)}, &args);
     ff_cuda_launch(dev, &regions_list, (CUDAGrid){.threads = DIFF_MAX_REGIONS}, &args);
-    return ff_cuda_download(dev, list, args.list, sizeof(*list));
 }
 
 void ff_cuda_differ_follow(CUDADevice *dev, CUDADiffer *d, const CUDAImage *frame, double rate)

@@ -12,6 +12,12 @@
 #include "kernels/framediff.h"
 #include "rectangles.h"
 
+/// All that the host learns about a frame. It is fetched at once, so that there is one wait.
+typedef struct DiffResults {
+    DiffFigures figures[DIFF_COMPARISONS];
+    RegionList regions;
+} DiffResults;
+
 typedef struct CUDADiffer {
     int components; ///< bit mask of those compared
     int threshold;  ///< of 255
@@ -23,8 +29,9 @@ typedef struct CUDADiffer {
     CUDAScratch watched;
 
     DiffMask mask;
-    CUDABuffer mask_bits, figures, parents, boxes, list, average;
-    int figures_slot;
+    CUDABuffer mask_bits, result_sets, parents, boxes, average;
+    DiffResults *results, *next_results; ///< on the device: frames take turns, and each clears the next one's figures
+    int nb_comparisons;
     CUDAScratch eroded, background;
 } CUDADiffer;
 
@@ -32,17 +39,22 @@ typedef struct CUDADiffer {
 void ff_cuda_differ_watch(CUDADevice *dev, CUDADiffer *d, const CUDAImage *image, const CUDARectangles *ignored);
 
 /**
- * Compares two pictures and waits for the figures.
+ * Starts a frame's results by comparing two pictures, which gives figures[0].
  *
  * @param out       receives the differences; optional
  * @param keep_mask whether the mask is wanted afterwards, for painting or regions
  */
-int ff_cuda_differ_compare(CUDADevice *dev, CUDADiffer *d, DiffFigures *figures, const CUDAImage *frame,
-                           const CUDAImage *reference, const CUDAImage *out, int keep_mask);
+int ff_cuda_differ_compare(CUDADevice *dev, CUDADiffer *d, const CUDAImage *frame, const CUDAImage *reference,
+                           const CUDAImage *out, int keep_mask);
 
-/// The same for the sums of differences alone.
-int ff_cuda_differ_sum(CUDADevice *dev, CUDADiffer *d, DiffFigures *figures, const CUDAImage *frame,
-                       const CUDAImage *reference);
+/// A further comparison, for the sums of differences alone. Returns the index of its figures.
+int ff_cuda_differ_sum(CUDADevice *dev, CUDADiffer *d, const CUDAImage *frame, const CUDAImage *reference);
+
+/// Lists the mask's largest regions, followed by empty boxes.
+void ff_cuda_differ_regions(CUDADevice *dev, CUDADiffer *d, int max_regions, int min_area);
+
+/// Waits for the frame's results.
+int ff_cuda_differ_fetch(CUDADevice *dev, const CUDADiffer *d, DiffResults *results);
 
 /// The mean absolute difference over the first planes, as a fraction of 2^depth.
 double ff_cuda_differ_mean(const CUDADiffer *d, const DiffFigures *figures, const CUDAImage *image, int nb_planes);
@@ -50,9 +62,6 @@ double ff_cuda_differ_mean(const CUDADiffer *d, const DiffFigures *figures, cons
 /// Draws the mask in black and white; or, given a source, as that tinted with the three components.
 void ff_cuda_differ_paint(CUDADevice *dev, const CUDADiffer *d, const CUDAImage *out, const CUDAImage *source,
                           const int tint[3]);
-
-/// The mask's largest regions, followed by empty boxes.
-int ff_cuda_differ_regions(CUDADevice *dev, CUDADiffer *d, RegionList *list, int max_regions, int min_area);
 
 /// Moves the background, d->background.image, towards a frame. A rate of 1 starts it afresh.
 void ff_cuda_differ_follow(CUDADevice *dev, CUDADiffer *d, const CUDAImage *frame, double rate);

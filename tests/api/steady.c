@@ -39,8 +39,9 @@ static void check_steady(const Subject *s, int warm_up, int frames)
 {
     AVFrame *const in[2] = {upload_plainly(noise_picture(AV_PIX_FMT_NV12, 24, 14)),
                             upload_plainly(noise_picture(AV_PIX_FMT_NV12, 24, 14))};
-    const int reports =
-        strstr(s->filter, "framediff") || strstr(s->filter, "deltae") || strstr(s->filter, "max_colors");
+    // One wait for a frame's figures. Making a palette takes more.
+    const int most_waits =
+        strstr(s->filter, "max_colors") ? 4 : !!strstr(s->filter, "framediff") + !!strstr(s->filter, "deltae");
     CudaFunctions *cu = test_hwctx()->internal->cuda_dl;
     Graph *g          = open_graph(s->filter, in[0], s->inputs > 1 ? in[1] : NULL);
     size_t before;
@@ -56,7 +57,7 @@ static void check_steady(const Subject *s, int warm_up, int frames)
     feed(g, s, in, frames);
     cu->cuMemAlloc          = real_alloc;
     cu->cuStreamSynchronize = real_sync;
-    CHECKF(!allocations && (reports ? waits <= 4 * frames : !waits), "%d allocations and %d waits", allocations, waits);
+    CHECKF(!allocations && waits <= most_waits * frames, "%d allocations and %d waits", allocations, waits);
     CHECK(!on_gpu() || mallinfo2().uordblks < before + (1 << 20));
     release();
 }

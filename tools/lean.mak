@@ -17,10 +17,11 @@ LEAN_demuxer = avi concat gif h264 hevc image2 image_png_pipe matroska mov mpegt
 LEAN_muxer   = framecrc framemd5 gif image2 matroska md5 mov mp4 mpegts null nut rawvideo yuv4mpegpipe
 LEAN_protocol = fd file pipe
 
+# Before 9.0, libswscale with only its inline assembly gives other pixels in each run.
 LEAN_FLAGS = --disable-everything --disable-autodetect --disable-doc --disable-network \
-             --disable-debug --disable-x86asm --disable-swresample --disable-iamf --enable-gpl \
-             --enable-zlib --enable-cuda --enable-nvdec --enable-cuvid --enable-nvenc \
-             --enable-indev=lavfi --optflags=-O2 \
+             --disable-debug --disable-x86asm --disable-inline-asm --disable-swresample \
+             --disable-iamf --enable-gpl --enable-zlib --enable-cuda --enable-nvdec --enable-cuvid \
+             --enable-nvenc --enable-indev=lavfi --optflags=-O2 \
              $(foreach kind,filter decoder encoder hwaccel parser demuxer muxer protocol, \
                  --enable-$(kind)=$(subst $() ,$(comma),$(strip $(LEAN_$(kind)))))
 comma = ,

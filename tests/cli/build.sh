@@ -39,6 +39,15 @@ test_example_builds_against_the_installed_libraries() {
     [ "$(LD_LIBRARY_PATH=$ROOT/build/hostcuda ./blur)" = '0 0 80 80 80 0 0 0' ]
 }
 
+# Other tests make their inputs with it.
+test_the_stock_scaler_is_repeatable() {
+    need_samples
+    for run in first second; do
+        checksums stock -i "$SAMPLES/movie-hello.mp4" -an -frames:v 30 -vf scale=320:180 >$run
+    done
+    same first second
+}
+
 test_cases_run_from_fate() {
     need_build_tree
     LD_LIBRARY_PATH=$ROOT/build/hostcuda MAKEFLAGS='' make -C "$LEAN" fate-filter-cuda >log 2>&1 || fail "$(cat log)"

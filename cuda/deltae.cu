@@ -70,6 +70,7 @@ template <float FORMULA(const Float3 &, const Float3 &)> DEVICE void compare(con
         int out[CUDA_RUN];
 
         // One copy of the reader serves both pictures, which halves what the driver has to compile.
+        // The main picture ends up in q, and the reference in p.
 #pragma unroll 1
         for (int n = 0; n < 2; n++) {
 #pragma unroll

@@ -39,8 +39,8 @@ CUDA_KERNEL(plans_apply);
 /// Thumbnails are searched pixel by pixel; the table of all colours is filled once this many have been.
 #define TABLE_WORTHWHILE (1 << 16)
 
-#define MAX_PLANS (1 << 21)
-#define MAX_BATCH (1 << 19) ///< pixels
+#define MAX_PLANS   (1 << 21)
+#define MAX_PLANNED (1 << 19) ///< pixels at a time
 
 static int scaled_strength(const DitherSettings *s)
 {
@@ -203,7 +203,7 @@ static const CUDAKernel *const planners[] = {&plans_yliluoma1, &plans_yliluoma2,
 static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb, const CUDAPlane *indices)
 {
     const DitherSettings *s  = &d->settings;
-    const int rows           = FFMIN(MAX_BATCH / argb->width, argb->height);
+    const int rows           = FFMIN(MAX_PLANNED / argb->width, argb->height);
     const CUDAGrid whole_gpu = {.x = dev->nb_multiprocessors * 8};
     PlanArgs args            = {
                    .lookup        = s->mode == DITHER_KNOLL ? lookup_for(dev, d, argb) : d->lookup,

@@ -41,6 +41,18 @@ struct alignas(16) SharedCurve {
     }
 };
 
+/// Calls visit(curve, x, row) for each run. A block walks down a column of them, so that it loads the curve once.
+template <class Visit> DEVICE void walk_with_curve(const LabTransform &t, int width, int rows, Visit visit)
+{
+    SHARED(SharedCurve, curve);
+    const int x = run_x(), end = x < width ? rows : 0;
+
+    curve.load(t.curve);
+    sync_block();
+    for (int row = run_y(); row < end; row += grid_height() * CUDA_RUN_ROWS)
+        visit(curve, x, row);
+}
+
 DEVICE Float3 apply_matrix(const LabTransform &t, const Float3 &v)
 {
     const float first = v.c[0] - v.c[1], last = v.c[2] - v.c[1];

@@ -42,34 +42,26 @@ DEVICE Run to_16_bits(Run run)
     return run;
 }
 
-/// A block walks down a column of runs, so that it loads the curve once.
-template <class Visit> DEVICE void walk(const Lab2RGBArgs &a, int rows, Visit visit)
-{
-    SHARED(SharedCurve, curve);
-
-    curve.load(a.transform.curve);
-    sync_block();
-    for (int row = run_y(); run_x() < a.dst.plane[0].width && row < rows; row += grid_height() * CUDA_RUN_ROWS)
-        visit(curve, run_x(), row);
-}
-
 KERNEL(lab2rgb_float, Lab2RGBArgs, CUDA_THREADS)
 {
-    walk(a, a.dst.plane[0].height, [&](const SharedCurve &curve, int x, int y) {
-        const Run run = convert_run(a, curve, x, y);
+    walk_with_curve(a.transform, a.dst.plane[0].width, a.dst.plane[0].height,
+                    [&](const SharedCurve &curve, int x, int y) {
+                        const Run run = convert_run(a, curve, x, y);
 #pragma unroll
-        for (int k = 0; k < 4; k++) // the planes are G, B, R, alpha
-            if (k < a.dst.nb_planes)
-                store_samples<uint32_t>(a.dst.plane[k], x, y, 0, run.c[k < 3 ? (k + 1) % 3 : 3]);
-    });
+                        for (int k = 0; k < 4; k++) // the planes are G, B, R, alpha
+                            if (k < a.dst.nb_planes)
+                                store_samples<uint32_t>(a.dst.plane[k], x, y, 0, run.c[k < 3 ? (k + 1) % 3 : 3]);
+                    });
 }
 
 /// Takes the rows in pairs.
 KERNEL(lab2rgb_integer, Lab2RGBArgs, CUDA_THREADS)
 {
-    walk(a, (a.dst.plane[0].height + 1) / 2, [&](const SharedCurve &curve, int x, int pair) {
-        store_rgb(a.dst, a.encoder, x, pair, [&](int y) { return to_16_bits(convert_run(a, curve, x, y)); });
-    });
+    walk_with_curve(a.transform, a.dst.plane[0].width, (a.dst.plane[0].height + 1) / 2,
+                    [&](const SharedCurve &curve, int x, int pair) {
+                        store_rgb(a.dst, a.encoder, x, pair,
+                                  [&](int y) { return to_16_bits(convert_run(a, curve, x, y)); });
+                    });
 }
 
 /// The usual job, 16 bits to packed RGB and not HLG, needs few registers once the compiler is told so.
@@ -81,8 +73,9 @@ KERNEL(lab2rgb_packed, Lab2RGBArgs, CUDA_THREADS)
     known.src.bytes = 2;
     known.src.depth = 16;
     known.src.log2_chroma_w = known.src.shift = known.src.has_alpha = known.transform.is_hlg = 0;
-    walk(a, a.dst.plane[0].height, [&](const SharedCurve &curve, int x, int y) {
-        const Run run = convert_run(known, curve, x, y);
-        store_packed(a.dst, x, y, [&](int k, int i) { return round_scaled(bit_cast<float>(run.c[k][i]), 255); });
-    });
+    walk_with_curve(
+        a.transform, a.dst.plane[0].width, a.dst.plane[0].height, [&](const SharedCurve &curve, int x, int y) {
+            const Run run = convert_run(known, curve, x, y);
+            store_packed(a.dst, x, y, [&](int k, int i) { return round_scaled(bit_cast<float>(run.c[k][i]), 255); });
+        });
 }

@@ -2,8 +2,7 @@
 
 /**
  * @file
- * Any RGB or YUV picture to Lab. A block walks down a column of runs, so that
- * it loads the curve once.
+ * Any RGB or YUV picture to Lab.
  */
 
 #include "lab.cuh"
@@ -37,12 +36,9 @@ template <class T> DEVICE void store_codes(const CUDAImage &dst, int x, int y, c
 
 DEVICE void convert(const RGB2LabArgs &a)
 {
-    SHARED(SharedCurve, curve);
-    const int x = run_x(), height = x < a.dst.plane[0].width ? a.dst.plane[0].height : 0;
+    const CUDAPlane &plane = a.dst.plane[0];
 
-    curve.load(a.src.transform.curve);
-    sync_block();
-    for (int y = run_y(); y < height; y += grid_height() * CUDA_RUN_ROWS) {
+    walk_with_curve(a.src.transform, plane.width, plane.height, [&](const SharedCurve &curve, int x, int y) {
         const Run run = load_run<true>(a.src.image, x, y);
         Float3 opponent[CUDA_RUN];
 
@@ -60,7 +56,7 @@ DEVICE void convert(const RGB2LabArgs &a)
             store_codes<uint8_t>(a.dst, x, y, opponent);
         else
             store_floats(a.dst, x, y, opponent);
-    }
+    });
 }
 
 KERNEL(rgb2lab, RGB2LabArgs, CUDA_THREADS) { convert(a); }

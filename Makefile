@@ -28,21 +28,21 @@ all: configure-full
 	mkdir -p build/bin
 	cp -f $(FULL)/ffmpeg $(FULL)/ffprobe build/bin
 
-include tools/lean.mak
+include tools/build/lean.mak
 include tests/tests.mak
 
 configure-full:
-	@tools/packages.sh check base $(COMPILER)
-	@tools/source.sh $(FFMPEG) $(TREE)
+	@tools/build/packages.sh check base $(COMPILER)
+	@tools/build/source.sh $(FFMPEG) $(TREE)
 	@mkdir -p build && touch $(FLAGS)
-	@xargs -d '\n' -a $(FLAGS) tools/configure-ffmpeg.sh $(TREE) $(FULL) $(COMPILER)
+	@xargs -d '\n' -a $(FLAGS) tools/build/configure-ffmpeg.sh $(TREE) $(FULL) $(COMPILER)
 
 source:
-	@tools/packages.sh install base $(COMPILER)
-	@tools/source.sh $(FFMPEG) $(TREE)
+	@tools/build/packages.sh install base $(COMPILER)
+	@tools/build/source.sh $(FFMPEG) $(TREE)
 
 configure-lean: source
-	@tools/configure-ffmpeg.sh $(TREE) $(LEAN) $(COMPILER) $(LEAN_FLAGS)
+	@tools/build/configure-ffmpeg.sh $(TREE) $(LEAN) $(COMPILER) $(LEAN_FLAGS)
 
 lean: configure-lean
 	@echo "Building the lean FFmpeg in $(LEAN)"
@@ -54,30 +54,29 @@ install: $(if $(wildcard $(FULL)/ffmpeg),,all)
 	+$(SUBMAKE) -C $(FULL) install
 
 dist: source
-	@tools/packages.sh install clang asm
-	tools/dist.sh $(TREE) build/$(SOURCE_NAME)-clang/dist
+	@tools/build/packages.sh install clang asm
+	tools/build/dist.sh $(TREE) build/$(SOURCE_NAME)-clang/dist
 
 demo: lean
-	@tools/demo.sh $(LEAN)/ffmpeg build/demo "$$IN"
+	@tools/docs/demo.sh $(LEAN)/ffmpeg build/demo "$$IN"
 
 gallery: samples
-	tools/gallery.sh $(LEAN)/ffmpeg build/samples/astronaut.png docs/gallery.png
+	tools/docs/gallery.sh $(LEAN)/ffmpeg build/samples/astronaut.png docs/gallery.png
 
 docs: lean
-	tools/options.sh $(LEAN)/ffmpeg md >docs/options.md
-	tools/options.sh $(LEAN)/ffmpeg texi >docs/filters_cuda.texi
-	tools/chart.sh <docs/performance.md >docs/performance.svg
+	tools/docs/pages.sh $(LEAN)/ffmpeg docs
+	tools/docs/chart.sh <docs/performance.md >docs/performance.svg
 
 lint: configure-lean
-	@tools/packages.sh install lint driver test
+	@tools/build/packages.sh install lint driver test
 	@$(MAKE) -sC $(LEAN) libavutil/ffversion.h
-	@tools/lint.sh $(TREE) $(LEAN)
+	@tools/build/lint.sh $(TREE) $(LEAN)
 
 patches:
-	tools/refresh-patches.sh $(TREE) $(basename $(DEFAULT_FFMPEG))
+	tools/build/refresh-patches.sh $(TREE) $(basename $(DEFAULT_FFMPEG))
 
 export-patches: source
-	tools/export-patches.sh $(TREE) build/patches
+	tools/build/export-patches.sh $(TREE) build/patches
 
 # Downloads and the configuration stay.
 clean:

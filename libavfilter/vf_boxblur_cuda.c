@@ -10,9 +10,9 @@
 #include "libavutil/eval.h"
 #include "libavutil/mem.h"
 
-#include "cuda/blur.h"
-#include "cuda/colour.h"
-#include "cuda/filter.h"
+#include "blur/boxblur.h"
+#include "colour/yuv.h"
+#include "graph/filter.h"
 #include "video.h"
 
 #define MAX_POWER 32

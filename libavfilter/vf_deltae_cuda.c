@@ -9,8 +9,10 @@
 
 #include "libavutil/intfloat.h"
 
-#include "cuda/lab.h"
-#include "cuda/stats_file.h"
+#include "colour/lab.h"
+#include "graph/filter.h"
+#include "graph/stats_file.h"
+#include "metrics/deltae_args.h"
 #include "video.h"
 
 CUDA_KERNEL(deltae_cie76);
@@ -72,7 +74,7 @@ static int prepare_sources(AVFilterContext *ctx, LabSource src[2], const AVFrame
     return 0;
 }
 
-static int measure(AVFilterContext *ctx, DeltaEArgs *args, int width, int height, DeltaEFigures *figures)
+static int measure(AVFilterContext *ctx, DeltaEArgs *args, int width, int height, DeltaETotals *totals)
 {
     DeltaECUDAContext *s      = ctx->priv;
     CUDADevice *dev           = &s->f.dev;
@@ -88,18 +90,18 @@ static int measure(AVFilterContext *ctx, DeltaEArgs *args, int width, int height
     ff_cuda_launch(dev, &percentile_refine, ff_cuda_walk_grid(dev, width, height, 6), &percentile);
     percentile.fine = 1;
     ff_cuda_launch(dev, &percentile_select, (CUDAGrid){.threads = 32}, &percentile);
-    return ff_cuda_download(dev, figures, args->state, sizeof(*figures));
+    return ff_cuda_download(dev, totals, args->state, sizeof(*totals));
 }
 
-static int report(AVFilterContext *ctx, AVFrame *out, const DeltaEFigures *figures)
+static int report(AVFilterContext *ctx, AVFrame *out, const DeltaETotals *totals)
 {
     DeltaECUDAContext *s = ctx->priv;
-    const double mean    = (double)figures->sum / DELTAE_SUM_SCALE / out->width / out->height;
-    const double max = av_int2float(figures->max), p95 = FFMIN((double)figures->p95 / DELTAE_RANK_SCALE, max);
+    const double mean    = (double)totals->sum / DELTAE_SUM_SCALE / out->width / out->height;
+    const double max = av_int2float(totals->max), p95 = FFMIN((double)totals->p95 / DELTAE_RANK_SCALE, max);
 
-    ff_cuda_filter_metadata(ctx, out, "mean", "%f", mean);
-    ff_cuda_filter_metadata(ctx, out, "max", "%f", max);
-    ff_cuda_filter_metadata(ctx, out, "p95", "%f", p95);
+    ff_cuda_set_key(&s->f.keys, out, "mean", "%f", mean);
+    ff_cuda_set_key(&s->f.keys, out, "max", "%f", max);
+    ff_cuda_set_key(&s->f.keys, out, "p95", "%f", p95);
     s->sum_of_means += mean;
     s->worst_mean = FFMAX(s->worst_mean, mean);
     s->worst_p95  = FFMAX(s->worst_p95, p95);
@@ -112,7 +114,7 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *refere
     DeltaECUDAContext *s = ctx->priv;
     CUDAFilter *f        = &s->f;
     DeltaEArgs args      = {.heat_scale = 1 / s->heat_max};
-    DeltaEFigures figures;
+    DeltaETotals totals;
     int ret = ff_cuda_filter_output(ctx, in);
 
     if (ret < 0)
@@ -132,9 +134,9 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *refere
     if (!reference)
         return 0;
     if ((ret = prepare_sources(ctx, args.source, (const AVFrame *[]){in, reference})) < 0 ||
-        (ret = measure(ctx, &args, in->width, in->height, &figures)) < 0)
+        (ret = measure(ctx, &args, in->width, in->height, &totals)) < 0)
         return ret;
-    return report(ctx, f->out_frame, &figures);
+    return report(ctx, f->out_frame, &totals);
 }
 
 static av_cold int init(AVFilterContext *ctx)

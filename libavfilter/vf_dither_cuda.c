@@ -5,20 +5,16 @@
  * dither_cuda: CUDA frames to a palette, or to fewer bits.
  */
 
-#include <assert.h>
-
 #include "libavutil/avstring.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/pixdesc.h"
 
-#include "cuda/colour.h"
-#include "cuda/depth.h"
-#include "cuda/filter.h"
-#include "cuda/palette_auto.h"
-#include "cuda/threshold_map.h"
+#include "colour/threshold_map.h"
+#include "colour/yuv.h"
+#include "dither/depth.h"
+#include "dither/palette_auto.h"
+#include "graph/filter.h"
 #include "video.h"
-
-static_assert(DIFFUSE_FRAMES <= CUDA_MAX_HELD, "a batch must be held whole");
 
 enum { PALETTE_AUTO, PALETTE_INPUT, PALETTE_FIXED };
 
@@ -85,7 +81,7 @@ static int update(AVFilterContext *ctx)
     if (s->depth.bits && (source != PALETTE_AUTO || s->format == AV_PIX_FMT_PAL8))
         return refuse(ctx,
                       "depth uses no palette. Leave out palette, palette_file and format=pal8, or leave out depth.");
-    if (s->depth.bits && mode != DITHER_NONE && mode != DITHER_BAYER && mode != DITHER_BLUE_NOISE)
+    if (s->depth.bits && !(ff_cuda_dither_modes[mode].needs & NEEDS_NO_PALETTE))
         return refuse(ctx, "With depth, dither must be blue_noise, bayer or none.");
     if (s->depth.temporal && !s->depth.bits)
         return refuse(ctx, "temporal works only with depth.");
@@ -152,11 +148,21 @@ static void tag_output(AVFilterContext *ctx, const AVFrame *in)
                            AVCOL_RANGE_MPEG);
 }
 
+/// Finishes the batch, and sends it on.
+static int drain(AVFilterContext *ctx)
+{
+    DitherCUDAContext *s = ctx->priv;
+    const int ret        = ff_cuda_ditherer_finish(&s->f.dev, &s->ditherer);
+
+    return ret < 0 ? ret : ff_cuda_filter_release(ctx, s->f.nb_deferred);
+}
+
 static int to_palette(AVFilterContext *ctx, const AVFrame *in, const AVFrame *palette)
 {
     DitherCUDAContext *s = ctx->priv;
     CUDAFilter *f        = &s->f;
-    DitherJob *job       = &s->jobs[f->nb_held];
+    DitherJob *job       = &s->jobs[f->nb_deferred];
+    const int batch      = ff_cuda_dither_mode(&s->settings)->kind == DITHER_DIFFUSION ? s->batch : 1;
     int ret;
 
     if ((palette && (s->new_palette || !s->palette.count) && (ret = take_palette(ctx, palette)) < 0) ||
@@ -170,19 +176,14 @@ static int to_palette(AVFilterContext *ctx, const AVFrame *in, const AVFrame *pa
     if (ret < 0)
         return ret;
     if (ret)
-        ff_cuda_filter_metadata(ctx, f->out_frame, "new_palette", "1");
+        ff_cuda_set_key(&f->keys, f->out_frame, "new_palette", "1");
     tag_output(ctx, in);
     job->out   = f->out_frame;
     job->image = f->out;
+    if ((ret = ff_cuda_filter_defer(ctx)) < 0)
+        return ret;
     ff_cuda_ditherer_queue(&f->dev, &s->ditherer, job);
-    return ff_cuda_filter_hold(ctx, ff_cuda_is_diffusion(s->settings.mode) ? s->batch : 1);
-}
-
-static int finish(AVFilterContext *ctx)
-{
-    DitherCUDAContext *s = ctx->priv;
-
-    return ff_cuda_ditherer_finish(&s->f.dev, &s->ditherer);
+    return f->nb_deferred >= batch ? drain(ctx) : 0;
 }
 
 static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *palette)
@@ -206,8 +207,11 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *palett
 
 static av_cold int init(AVFilterContext *ctx)
 {
+    static const CUDASoftwareInput palette = {
+        AV_PIX_FMT_RGB32, " If the video changed in mid-stream, the graph was rebuilt after the palette "
+                          "had been read: read it inside the graph, with movie=FILE."};
     static const CUDAFilterOps ops = {
-        .configure = configure, .filter = filter, .finish = finish, .update = update, .has_palette_input = 1};
+        .configure = configure, .filter = filter, .drain = drain, .update = update, .software_input = &palette};
 
     return ff_cuda_filter_init(ctx, &ops, source_of(ctx->priv) == PALETTE_INPUT ? "palette" : NULL);
 }
@@ -227,26 +231,14 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
 
 // clang-format off
 #define OFFSET(x) offsetof(DitherCUDAContext, x)
+#define MODE_CHOICE(ID, name, kind, kernel, needs, help) CUDA_CHOICE("dither", #name, help, DITHER_##ID),
 static const AVOption dither_cuda_options[] = {
     { "palette", "auto, input (a second pad), a built-in name, or colours joined by |", OFFSET(palette_text), AV_OPT_TYPE_STRING, { .str = "auto" }, .flags = CUDA_COMMAND },
     { "palette_file", "GIMP .gpl, JASC .pal or .hex file", OFFSET(palette_file), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
     { "max_colors", "most colours in an auto palette", OFFSET(automatic.max_colors), AV_OPT_TYPE_INT, { .i64 = 256 }, 1, 256, CUDA_OPTION },
-    { "dither", "dithering mode", OFFSET(mode), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, DITHER_KNOLL, CUDA_COMMAND, .unit = "dither" },
+    { "dither", "dithering mode", OFFSET(mode), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, DITHER_NB_MODES - 1, CUDA_COMMAND, .unit = "dither" },
         CUDA_CHOICE("dither", "auto",            "sierra2_4a; blue_noise with depth",   -1),
-        CUDA_CHOICE("dither", "none",            "the nearest colour",                  DITHER_NONE),
-        CUDA_CHOICE("dither", "bayer",           "ordered, 8x8",                        DITHER_BAYER),
-        CUDA_CHOICE("dither", "blue_noise",      "ordered, 64x64 void-and-cluster",     DITHER_BLUE_NOISE),
-        CUDA_CHOICE("dither", "yliluoma1",       "positional, the best mix of two colours", DITHER_YLILUOMA1),
-        CUDA_CHOICE("dither", "yliluoma2",       "positional, a mix grown colour by colour", DITHER_YLILUOMA2),
-        CUDA_CHOICE("dither", "yliluoma3",       "positional, a mix refined by splitting", DITHER_YLILUOMA3),
-        CUDA_CHOICE("dither", "knoll",           "positional, Knoll's pattern dithering", DITHER_KNOLL),
-        CUDA_CHOICE("dither", "heckbert",        "error diffusion to 3 neighbours",     DITHER_HECKBERT),
-        CUDA_CHOICE("dither", "floyd_steinberg", "error diffusion to 4 neighbours",     DITHER_FLOYD_STEINBERG),
-        CUDA_CHOICE("dither", "sierra2",         "error diffusion to 7 neighbours",     DITHER_SIERRA2),
-        CUDA_CHOICE("dither", "sierra2_4a",      "error diffusion to 3 neighbours",     DITHER_SIERRA2_4A),
-        CUDA_CHOICE("dither", "sierra3",         "error diffusion to 10 neighbours",    DITHER_SIERRA3),
-        CUDA_CHOICE("dither", "burkes",          "error diffusion to 7 neighbours",     DITHER_BURKES),
-        CUDA_CHOICE("dither", "atkinson",        "diffusion of 3/4 of the error",       DITHER_ATKINSON),
+        DITHER_MODES(MODE_CHOICE)
     { "matrix", "threshold map of the Yliluoma and Knoll modes", OFFSET(settings.matrix), AV_OPT_TYPE_INT, { .i64 = MAP_BAYER8 }, 0, MAP_BLUE_NOISE, CUDA_COMMAND, .unit = "matrix" },
         CUDA_CHOICE("matrix", "bayer2",     "mixes of 4",  MAP_BAYER2),
         CUDA_CHOICE("matrix", "bayer4",     "mixes of 16", MAP_BAYER4),

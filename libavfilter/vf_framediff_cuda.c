@@ -7,11 +7,11 @@
 
 #include "libavutil/pixdesc.h"
 
-#include "cuda/colour.h"
-#include "cuda/diff_report.h"
-#include "cuda/differ.h"
-#include "cuda/filter.h"
-#include "cuda/stats_file.h"
+#include "colour/yuv.h"
+#include "graph/filter.h"
+#include "graph/stats_file.h"
+#include "motion/framediff.h"
+#include "motion/framediff_report.h"
 #include "video.h"
 
 enum { REF_PREVIOUS, REF_INPUT, REF_BACKGROUND, REF_HELD };
@@ -20,10 +20,10 @@ enum { OUTPUT_DIFF, OUTPUT_MASK, OUTPUT_SOURCE, OUTPUT_OVERLAY };
 #define DEFAULT_REGIONS 16
 
 /// A frame that may be needed for long. It is copied only once it is no longer the previous frame.
-typedef struct Keepsake {
+typedef struct SavedFrame {
     int is_previous;
     CUDAScratch copy;
-} Keepsake;
+} SavedFrame;
 
 typedef struct FrameDiffCUDAContext {
     CUDAFilter f;
@@ -31,8 +31,8 @@ typedef struct FrameDiffCUDAContext {
     double rate, relearn, min_changed;
     char *ignore;
     uint8_t color[4];
-    CUDADiffer differ;
-    DiffFreeze freeze;
+    CUDAFrameDiff framediff;
+    FrameDiffFreeze freeze;
     CUDAStatsFile stats;
 
     CUDARectangles ignored;
@@ -44,8 +44,8 @@ typedef struct FrameDiffCUDAContext {
     CUDAImage previous;
     AVFrame *previous_frame; ///< holds its memory, unless the copy does
     CUDAScratch previous_copy;
-    Keepsake held, moved; ///< the last frame that counted as changed; the last that was not frozen
-    AVFrame *dropped;     ///< the latest frame, if it was dropped
+    SavedFrame held, moved; ///< the last frame that counted as changed; the last that was not frozen
+    AVFrame *dropped;       ///< the latest frame, if it was dropped
 } FrameDiffCUDAContext;
 
 static int update(AVFilterContext *ctx)
@@ -78,8 +78,8 @@ static int configure(AVFilterContext *ctx)
     FrameDiffCUDAContext *s = ctx->priv;
     const CUDAImage *in     = &s->f.in[0];
 
-    s->differ.components = s->planes < 0 ? (in->is_rgb ? 7 : 1) : s->planes & (in->has_alpha ? 15 : 7);
-    if (!s->differ.components) {
+    s->framediff.components = s->planes < 0 ? (in->is_rgb ? 7 : 1) : s->planes & (in->has_alpha ? 15 : 7);
+    if (!s->framediff.components) {
         av_log(ctx, AV_LOG_ERROR, "planes=%d selects no component of %s.\n", s->planes,
                av_get_pix_fmt_name(in->format));
         return AVERROR(EINVAL);
@@ -91,13 +91,13 @@ static int configure(AVFilterContext *ctx)
     return s->ref == REF_INPUT && !s->nb_frames ? check_formats(ctx) : 0;
 }
 
-static const CUDAImage *recall(const FrameDiffCUDAContext *s, const Keepsake *k)
+static const CUDAImage *saved_image(const FrameDiffCUDAContext *s, const SavedFrame *k)
 {
     return k->is_previous ? &s->previous : &k->copy.image;
 }
 
 /// Before the previous frame is replaced: keeps the current frame, or else what was kept.
-static void keep(FrameDiffCUDAContext *s, Keepsake *k, int current)
+static void keep(FrameDiffCUDAContext *s, SavedFrame *k, int current)
 {
     if (k->is_previous && !current)
         ff_cuda_scratch_copy(&s->f.dev, &k->copy, &s->previous);
@@ -118,16 +118,25 @@ static void remember(FrameDiffCUDAContext *s, const AVFrame *in)
     }
 }
 
+static void report_freeze(AVFilterContext *ctx, int frozen)
+{
+    FrameDiffCUDAContext *s = ctx->priv;
+    const FilterLink *l     = ff_filter_link(ctx->inputs[0]);
+    const FrameClock clock  = {l->pub.time_base, l->frame_rate, l->frame_count_out};
+
+    ff_cuda_report_freeze(&s->f.keys, s->f.out_frame, &s->freeze, &clock, frozen);
+}
+
 /// The history starts again from this frame, which ends any freeze.
 static void restart(AVFilterContext *ctx, const AVFrame *in)
 {
     FrameDiffCUDAContext *s = ctx->priv;
 
     if (s->freeze.reported)
-        ff_cuda_report_freeze(ctx, s->f.out_frame, &s->freeze, 0);
+        report_freeze(ctx, 0);
     remember(s, in);
     if (s->ref == REF_BACKGROUND)
-        ff_cuda_differ_follow(&s->f.dev, &s->differ, &s->f.in[0], 1);
+        ff_cuda_framediff_follow(&s->f.dev, &s->framediff, &s->f.in[0], 1);
     av_frame_free(&s->dropped);
     s->held.is_previous  = s->ref == REF_HELD;
     s->moved.is_previous = 1;
@@ -143,12 +152,12 @@ static int paint(AVFilterContext *ctx, const AVFrame *in)
     int tint[3], ret;
 
     if (s->output == OUTPUT_OVERLAY) {
-        if ((ret = ff_cuda_encode_colour(ctx, tint, s->color, &f->out, in)) < 0)
+        if ((ret = ff_cuda_colour_samples(ctx, tint, s->color, &f->out, in)) < 0)
             return ret;
-        ff_cuda_differ_paint(&f->dev, &s->differ, &f->out, &f->in[0], tint);
+        ff_cuda_framediff_paint(&f->dev, &s->framediff, &f->out, &f->in[0], tint);
     } else if (s->output != OUTPUT_SOURCE) {
         if (s->output == OUTPUT_MASK)
-            ff_cuda_differ_paint(&f->dev, &s->differ, &f->out, NULL, NULL);
+            ff_cuda_framediff_paint(&f->dev, &s->framediff, &f->out, NULL, NULL);
         f->out_frame->color_range = AVCOL_RANGE_JPEG;
         return av_dict_set(&f->out_frame->metadata, CUDA_LAB_KEY, NULL, 0);
     }
@@ -166,31 +175,31 @@ static int examine(AVFilterContext *ctx, const AVFrame *in, const CUDAImage *ref
 {
     FrameDiffCUDAContext *s = ctx->priv;
     CUDAFilter *f           = &s->f;
-    CUDADiffer *d           = &s->differ;
+    CUDAFrameDiff *d        = &s->framediff;
     const CUDAImage *frame = &f->in[0], *before = s->ref == REF_INPUT ? reference : &s->previous;
-    const CUDAImage *moved = recall(s, &s->moved);
+    const CUDAImage *moved = saved_image(s, &s->moved);
     const int keep_mask    = s->max_regions || s->output == OUTPUT_MASK || s->output == OUTPUT_OVERLAY;
-    DiffResults r;
+    FrameDiffResults r;
     int scene, freeze, frozen, ret;
 
-    if ((ret = ff_cuda_differ_compare(&f->dev, d, frame, reference, s->output == OUTPUT_DIFF ? &f->out : NULL,
-                                      keep_mask)) < 0 ||
+    if ((ret = ff_cuda_framediff_compare(&f->dev, d, frame, reference, s->output == OUTPUT_DIFF ? &f->out : NULL,
+                                         keep_mask)) < 0 ||
         (ret = paint(ctx, in)) < 0)
         return ret;
-    scene  = before == reference ? 0 : ff_cuda_differ_sum(&f->dev, d, frame, before);
-    freeze = moved == before ? scene : ff_cuda_differ_sum(&f->dev, d, frame, moved);
+    scene  = before == reference ? 0 : ff_cuda_framediff_sum(&f->dev, d, frame, before);
+    freeze = moved == before ? scene : ff_cuda_framediff_sum(&f->dev, d, frame, moved);
     if (s->max_regions)
-        ff_cuda_differ_regions(&f->dev, d, s->max_regions, s->min_area);
-    if ((ret = ff_cuda_differ_fetch(&f->dev, d, &r)) < 0)
+        ff_cuda_framediff_regions(&f->dev, d, s->max_regions, s->min_area);
+    if ((ret = ff_cuda_framediff_fetch(&f->dev, d, &r)) < 0)
         return ret;
 
-    *changed = (double)r.figures[0].changed.area / FFMAX(d->pixels, 1);
-    ff_cuda_report_changes(ctx, f->out_frame, &r.figures[0].changed, *changed);
+    *changed = (double)r.totals[0].changed.area / FFMAX(d->pixels, 1);
+    ff_cuda_report_changes(&f->keys, f->out_frame, &r.totals[0].changed, *changed);
     if (s->max_regions)
-        ff_cuda_report_regions(ctx, f->out_frame, &r.regions);
-    ff_cuda_report_scene(ctx, f->out_frame, ff_cuda_differ_mean(d, &r.figures[scene], frame, 1), &s->last_mafd);
-    frozen = !first && ff_cuda_differ_mean(d, &r.figures[freeze], frame, frame->nb_planes) <= s->freeze.noise;
-    ff_cuda_report_freeze(ctx, f->out_frame, &s->freeze, frozen);
+        ff_cuda_report_regions(&f->keys, f->out_frame, &r.regions);
+    ff_cuda_report_scene(&f->keys, f->out_frame, ff_cuda_framediff_mean(d, &r.totals[scene], frame, 1), &s->last_mafd);
+    frozen = !first && ff_cuda_framediff_mean(d, &r.totals[freeze], frame, frame->nb_planes) <= s->freeze.noise;
+    report_freeze(ctx, frozen);
     return frozen;
 }
 
@@ -200,9 +209,9 @@ static const CUDAImage *choose_reference(FrameDiffCUDAContext *s, const AVFrame 
     case REF_INPUT:
         return &s->f.in[!!second];
     case REF_BACKGROUND:
-        return &s->differ.background.image;
+        return &s->framediff.background.image;
     case REF_HELD:
-        return recall(s, &s->held);
+        return saved_image(s, &s->held);
     default:
         return &s->previous;
     }
@@ -219,7 +228,7 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     if ((second && (ret = check_formats(ctx)) < 0) || (ret = ff_cuda_filter_output(ctx, in)) < 0)
         return ret;
     if (s->ignored_changed)
-        ff_cuda_differ_watch(&f->dev, &s->differ, &f->in[0], &s->ignored);
+        ff_cuda_framediff_watch(&f->dev, &s->framediff, &f->in[0], &s->ignored);
     s->ignored_changed = 0;
     if (first)
         restart(ctx, in);
@@ -229,8 +238,8 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     counts = changed > s->min_changed || (first && s->ref != REF_INPUT);
     if (s->ref == REF_BACKGROUND) {
         if (changed > s->relearn)
-            ff_cuda_filter_metadata(ctx, f->out_frame, "relearned", "1");
-        ff_cuda_differ_follow(&f->dev, &s->differ, &f->in[0], changed > s->relearn ? 1 : s->rate);
+            ff_cuda_set_key(&f->keys, f->out_frame, "relearned", "1");
+        ff_cuda_framediff_follow(&f->dev, &s->framediff, &f->in[0], changed > s->relearn ? 1 : s->rate);
     }
     keep(s, &s->held, counts && s->ref == REF_HELD);
     keep(s, &s->moved, !frozen);
@@ -248,7 +257,8 @@ static int flush(AVFilterContext *ctx)
 {
     FrameDiffCUDAContext *s = ctx->priv;
 
-    FFSWAP(AVFrame *, s->dropped, s->f.out_frame);
+    if (s->ref != REF_INPUT)
+        FFSWAP(AVFrame *, s->dropped, s->f.out_frame);
     av_frame_unref(s->previous_frame);
     return 0;
 }
@@ -301,16 +311,16 @@ static const AVOption framediff_cuda_options[] = {
         CUDA_CHOICE("output", "mask",    "white where a pixel has changed",  OUTPUT_MASK),
         CUDA_CHOICE("output", "source",  "the input, untouched",             OUTPUT_SOURCE),
         CUDA_CHOICE("output", "overlay", "the input with changes tinted",    OUTPUT_OVERLAY),
-    { "threshold",   "a sample has changed when its difference is above this, of 255 at any depth", OFFSET(differ.threshold), AV_OPT_TYPE_INT, { .i64 = 25 }, 0, 255, CUDA_COMMAND },
-    { "erode",       "radius of a square minimum, which removes specks", OFFSET(differ.erode),  AV_OPT_TYPE_INT, { .i64 = 0 }, 0, TILE_MAX_HALO, CUDA_COMMAND },
-    { "dilate",      "radius of a square maximum, taken after that",     OFFSET(differ.dilate), AV_OPT_TYPE_INT, { .i64 = 1 }, 0, TILE_MAX_HALO, CUDA_COMMAND },
+    { "threshold",   "a sample has changed when its difference is above this, of 255 at any depth", OFFSET(framediff.threshold), AV_OPT_TYPE_INT, { .i64 = 25 }, 0, 255, CUDA_COMMAND },
+    { "erode",       "radius of a square minimum, which removes specks", OFFSET(framediff.erode),  AV_OPT_TYPE_INT, { .i64 = 0 }, 0, TILE_MAX_HALO, CUDA_COMMAND },
+    { "dilate",      "radius of a square maximum, taken after that",     OFFSET(framediff.dilate), AV_OPT_TYPE_INT, { .i64 = 1 }, 0, TILE_MAX_HALO, CUDA_COMMAND },
     { "planes",      "bit mask of the components compared (Y or R is 1, alpha is 8); -1 for luma, or R, G and B", OFFSET(planes), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, 15, CUDA_OPTION },
     { "rate",        "how much of the way the background follows each frame", OFFSET(rate), AV_OPT_TYPE_DOUBLE, { .dbl = 0.02 }, 0, 1, CUDA_COMMAND },
     { "min_changed", "fraction of the pixels above which a frame counts as changed", OFFSET(min_changed), AV_OPT_TYPE_DOUBLE, { .dbl = 0.001 }, 0, 1, CUDA_COMMAND },
-    { "ignore",      "rectangles left out of masks and figures: WxH+X+Y, joined by |", OFFSET(ignore), AV_OPT_TYPE_STRING, .flags = CUDA_COMMAND },
+    { "ignore",      "rectangles left out of masks and totals: WxH+X+Y, joined by |", OFFSET(ignore), AV_OPT_TYPE_STRING, .flags = CUDA_COMMAND },
     { "drop",        "drop the frames that did not change", OFFSET(drop), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
     { "relearn",     "fraction of changed pixels above which the background starts again; 1 for never", OFFSET(relearn), AV_OPT_TYPE_DOUBLE, { .dbl = 0.4 }, 0, 1, CUDA_COMMAND },
-    { "max_regions", "most regions listed; -1 for 16, or for none with output=diff and ref=previous or input", OFFSET(max_regions), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, DIFF_MAX_REGIONS, CUDA_OPTION },
+    { "max_regions", "most regions listed; -1 for 16, or for none with output=diff and ref=previous or input", OFFSET(max_regions), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, LABEL_MAX_REGIONS, CUDA_OPTION },
     { "min_area",    "regions of fewer pixels are not listed", OFFSET(min_area), AV_OPT_TYPE_INT, { .i64 = 1 }, 1, INT_MAX, CUDA_COMMAND },
     { "color",       "tint of the overlay", OFFSET(color), AV_OPT_TYPE_COLOR, { .str = "red" }, .flags = CUDA_OPTION },
     { "noise",       "mean difference, of 1, up to which a frame is frozen", OFFSET(freeze.noise), AV_OPT_TYPE_DOUBLE, { .dbl = 0.001 }, 0, 1, CUDA_COMMAND },

@@ -7,7 +7,9 @@
 
 #include "libavutil/pixdesc.h"
 
-#include "cuda/lab.h"
+#include "colour/lab.h"
+#include "graph/filter.h"
+#include "metrics/lab_frames_args.h"
 #include "video.h"
 
 CUDA_KERNEL(lab2rgb_integer);
@@ -84,7 +86,7 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
         return ret;
     out = f->out_frame;
     retag(s, out, ctx->outputs[0]->colorspace);
-    if ((ret = ff_cuda_encoder(ctx, &args.encoder, &f->out, out)) < 0 ||
+    if ((ret = ff_cuda_rgb_to_yuv(ctx, &args.to_yuv, &f->out, out)) < 0 ||
         (ret = ff_cuda_lab_space(&f->dev, &s->space, out->color_trc, out->color_primaries, white, 0)) < 0)
         return ret;
 

@@ -8,8 +8,8 @@
 #include "libavutil/imgutils.h"
 #include "libavutil/intreadwrite.h"
 
-#include "cuda/filter.h"
-#include "cuda/quantizer.h"
+#include "graph/filter.h"
+#include "palette/quantizer.h"
 #include "video.h"
 
 #define SIDE 16

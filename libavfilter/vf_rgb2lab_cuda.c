@@ -7,7 +7,9 @@
 
 #include "libavutil/pixdesc.h"
 
-#include "cuda/lab.h"
+#include "colour/lab.h"
+#include "graph/filter.h"
+#include "metrics/lab_frames_args.h"
 #include "video.h"
 
 CUDA_KERNEL(rgb2lab);

@@ -75,7 +75,7 @@ refused() {
 }
 
 fate() {
-    graph=$(sed -n "s/^$1  *//p" "$ROOT/tests/fate/cases.txt")
+    graph=$(sed -n "s/^$1  *//p" "$ROOT"/tests/fate/*.txt)
     ff -noauto_conversion_filters -lavfi "$graph" -bitexact -f framecrc - >"$TMP/$1.$2"
     [ "${GEN:-}" != 1 ] || cp "$TMP/$1.$2" "$ROOT/tests/ref/$1"
     same "$ROOT/tests/ref/$1" "$TMP/$1.$2"

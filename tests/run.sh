@@ -7,8 +7,14 @@ set -eu
 
 list() {
     "$CHECK" | sed 's/^/check-/'
-    sed -n 's/^\([a-z][^ ]*\) .*/fate-\1/p' tests/fate/cases.txt
+    sed -n 's/^\([a-z][^ ]*\) .*/fate-\1/p' tests/fate/*.txt
     sed -n 's/^test_\([a-z0-9_]*\)() {$/cli-\1/p' tests/cli/*.sh
+}
+
+# Without apt there are no samples, and any test may need them.
+may_skip() {
+    [ ! -d "$SAMPLES" ] || [ -z "$(ls "$SAMPLES")" ] ||
+        sed -n "s/^$1  *//p" tests/skips/*.txt | tr ' ' '\n' | grep -qxE "$(echo "$MACHINE" | tr ' ' '|')"
 }
 
 # Prints the test's result on one line, then its output if it failed.
@@ -23,6 +29,10 @@ run_one() {
     name=$1
     shift
     timeout -k 5 "${TEST_TIMEOUT:-400}" "$@" >"$TMP.log" 2>&1 </dev/null || status=$?
+    if [ $status -eq 77 ] && ! may_skip "$name"; then
+        echo "tests/skips does not expect this skip on such a machine ($MACHINE)." >>"$TMP.log"
+        status=1
+    fi
     case $status in
     0) echo "PASS $name${VERBOSE:+$(echo && sed 's/^/    /' "$TMP.log")}" ;;
     77) echo "SKIP $name: $(tail -n 1 "$TMP.log")" ;;
@@ -38,10 +48,17 @@ fi
 
 if [ -n "${DRIVER:-}" ]; then
     export LD_LIBRARY_PATH="$PWD/$DRIVER"
+    MACHINE='driver no-nvenc'
 elif ! "$FFMPEG" -v error -init_hw_device cuda -lavfi nullsrc -frames:v 1 -f null -; then
     echo "error: there is no CUDA GPU here. make test runs without one." >&2
     exit 1
+elif "$LEAN/ffmpeg" -v quiet -lavfi color=s=256x256:d=0.04 -c:v h264_nvenc -f null -; then
+    MACHINE=gpu
+else
+    MACHINE='gpu no-nvenc'
 fi
+command -v nvcc >/dev/null || MACHINE="$MACHINE no-toolkit"
+export MACHINE
 names=$(list | grep -E -e "${1:-.}") || {
     echo "error: no test matches '${1:-}'" >&2
     exit 1

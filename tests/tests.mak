@@ -11,22 +11,22 @@ HEADERS   = build/src/nv-codec-headers/include
 WARNINGS  = -Wall -Werror
 SANITIZE  = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1
 
-KERNELS     = $(wildcard cuda/*.cu)
-FILTER_SRC  = $(wildcard libavfilter/*.c libavfilter/cuda/*.c)
-CHECK_SRC   = $(wildcard tests/check/*.c tests/api/*.c)
+KERNELS     = $(wildcard cuda/*/*.cu)
+FILTER_SRC  = $(wildcard libav*/*.c libavfilter/cuda/*/*.c)
+CHECK_SRC   = $(sort $(wildcard tests/check/*.c tests/api/*.c tests/api/families/*.c))
 DRIVER_SRC  = $(wildcard tests/hostcuda/*.c)
-BENCH_SRC   = $(addprefix tests/bench/,bench.c timer.c)
+BENCH_SRC   = $(filter-out %/npp.c,$(sort $(wildcard tests/bench/*.c)))
 HARNESS_SRC = $(addprefix tests/check/,check.c graph.c picture.c upload.c)
 
 # ---- The test driver: once as it is, and once under the sanitizers.
 
 DRIVER_FLAGS = -O2 -fPIC -fvisibility=hidden -MMD -MP $(WARNINGS) -Itests/hostcuda -isystem $(HEADERS)
-KERNEL_HOST  = -x c++ -std=c++17 -DHOSTCUDA -ffp-contract=off -fno-strict-aliasing -Wno-unknown-pragmas
+KERNEL_HOST  = -x c++ -std=c++17 -DHOSTCUDA -Icuda -ffp-contract=off -fno-strict-aliasing -Wno-unknown-pragmas
 
 # $(call driver_rules,DIR,FLAGS)
 define driver_rules
 $(1)/%.o: cuda/%.cu
-	@mkdir -p $(1)
+	@mkdir -p $$(@D)
 	$(CXX) $(KERNEL_HOST) $(DRIVER_FLAGS) $(2) -c -o $$@ $$<
 $(1)/%.o: tests/hostcuda/%.c
 	@mkdir -p $(1)
@@ -35,7 +35,7 @@ $(1)/stubs.o: tests/hostcuda/stubs.sh tests/hostcuda/driver.c
 	@mkdir -p $(1)
 	$$< $(HEADERS)/ffnvcodec/dynlink_loader.h tests/hostcuda/driver.c >$(1)/stubs.c
 	$(CC) $(DRIVER_FLAGS) -c -o $$@ $(1)/stubs.c
-$(1)/libcuda.so.1: $(patsubst %,$(1)/%.o,stubs $(basename $(notdir $(KERNELS) $(DRIVER_SRC))))
+$(1)/libcuda.so.1: $(patsubst %,$(1)/%.o,stubs $(KERNELS:cuda/%.cu=%) $(basename $(notdir $(DRIVER_SRC))))
 	$(CXX) -shared -Wl,-z,nodelete,-soname,libcuda.so.1 $(2) -o $$@ $$^
 endef
 $(eval $(call driver_rules,$(HOSTCUDA),))
@@ -43,21 +43,22 @@ $(eval $(call driver_rules,$(HOSTCUDA),))
 $(eval $(call driver_rules,$(SANITIZED),-O1 $(SANITIZE) --param asan-stack=0))
 
 hostcuda:
-	@tools/packages.sh install base driver
-	@tools/codec-headers.sh
+	@tools/build/packages.sh install base driver
+	@tools/build/codec-headers.sh
 	+@$(SUBMAKE) -s $(HOSTCUDA)/libcuda.so.1
 
 # ---- Programs linked with the lean FFmpeg. In the sanitized ones, our objects replace its own.
 
 LEAN_CFLAGS = -std=c17 -D_DEFAULT_SOURCE -O2 -MMD -MP $(WARNINGS) -Wno-parentheses -Wno-pointer-sign \
-              -I$(LEAN) -I$(TREE) -I$(HEADERS) -iquote tests
+              -I$(LEAN) -I$(TREE) -I$(HEADERS) -iquote tests -Ilibavfilter/cuda -Icuda
 LEAN_LIBS   = $(foreach l,avdevice avfilter avformat avcodec swscale,$(LEAN)/lib$(l)/lib$(l).a) \
               $(wildcard $(LEAN)/libpostproc/*.a) $(LEAN)/libavutil/libavutil.a
 SYSTEM_LIBS = -lz -lm -ldl -pthread
+ORACLES     = lcms2 gif zimg
 CHECK_LIBS  = $(LEAN_LIBS) -Wl,--wrap=posix_memalign,--wrap=realloc $(SYSTEM_LIBS)
 CHECKED     = $(FILTER_SRC:%.c=$(TESTS)/sanitized/%.o)
 
-$(TESTS)/sanitized/libavfilter/%.o: $(TREE)/libavfilter/%.c
+$(TESTS)/sanitized/%.o: $(TREE)/%.c
 	@mkdir -p $(@D)
 	$(CC) $(LEAN_CFLAGS) -DHAVE_AV_CONFIG_H $(SANITIZE) -c -o $@ $<
 
@@ -66,26 +67,26 @@ $(TESTS)/%.o: tests/%.c
 	$(CC) $(LEAN_CFLAGS) -g1 -c -o $@ $<
 
 $(TESTS)/check-sanitized: $(CHECK_SRC:tests/%.c=$(TESTS)/%.o) $(CHECKED) $(LEAN_LIBS)
-	$(CC) $(SANITIZE) -o $@ $(filter %.o,$^) $(CHECK_LIBS) -llcms2
+	$(CC) $(SANITIZE) -o $@ $(filter %.o,$^) $(CHECK_LIBS) $(ORACLES:%=-l%)
 
 $(TESTS)/ffmpeg-sanitized: $(CHECKED) $(LEAN)/ffmpeg
 	$(CC) $(SANITIZE) -o $@ $(CHECKED) $$(find $(LEAN)/fftools -name '*.o' ! -name 'ffprobe*') $(LEAN_LIBS) $(SYSTEM_LIBS)
 
 $(TESTS)/check-plain: $(CHECK_SRC:tests/%.c=$(TESTS)/%.o) $(LEAN_LIBS)
-	$(CC) -o $@ $(filter %.o,$^) $(CHECK_LIBS) -llcms2 -Wl,-rpath,'$$ORIGIN'
+	$(CC) -o $@ $(filter %.o,$^) $(CHECK_LIBS) $(ORACLES:%=-l%) -Wl,-rpath,'$$ORIGIN'
 
 $(TESTS)/bench/bench: $(patsubst tests/%.c,$(TESTS)/%.o,$(BENCH_SRC) $(HARNESS_SRC)) $(LEAN_LIBS)
 	$(CC) -o $@ $(filter %.o,$^) $(LEAN_LIBS) $(SYSTEM_LIBS)
 
 samples: lean
-	@tools/packages.sh install test
-	@tools/samples.sh build/samples $(LEAN)/ffmpeg
+	@tools/build/packages.sh install test
+	@tools/build/samples.sh build/samples $(LEAN)/ffmpeg
 
 # ---- Running. TEST is a pattern of names, and GEN=1 records checksums.
 
 test: samples
 	+@$(MAKE) -s hostcuda
-	@tools/packages.sh install clang fuzz
+	@tools/build/packages.sh install clang fuzz
 	@echo "Building the tests"
 	+@$(SUBMAKE) -s $(SANITIZED)/libcuda.so.1 $(TESTS)/check-sanitized $(TESTS)/ffmpeg-sanitized
 	@DRIVER=$(SANITIZED) CHECK=$(TESTS)/check-sanitized FFMPEG=$(TESTS)/ffmpeg-sanitized \
@@ -100,7 +101,7 @@ kit: samples
 	@mkdir -p build/kit/samples
 	@for f in $(LEAN)/ffmpeg $(LEAN)/ffprobe $(TESTS)/bench/bench; do strip -o build/kit/$${f##*/} $$f; done
 	@strip -o build/kit/check $(TESTS)/check-plain
-	@cp -uL $$($(CC) -print-file-name=liblcms2.so.2) build/kit
+	@ldd $(TESTS)/check-plain | awk '$(foreach l,$(ORACLES),/lib$(l)\./ ||) 0 { print $$3 }' | xargs -I{} cp -uL {} build/kit
 	@cp -ru build/samples/. build/kit/samples
 
 # With KIT=DIR these build nothing.
@@ -133,21 +134,24 @@ test-stock: all
 # ---- Beyond CI.
 
 fuzz: lean
-	@tools/packages.sh install clang fuzz
+	@tools/build/packages.sh install clang fuzz
 	tests/fuzz/run.sh $(TREE) $(LEAN) build/fuzz -max_total_time=$(or $(SECONDS),300)
 
 test-slurm: lean
 	+@$(MAKE) -s hostcuda
-	@tools/packages.sh install slurm
+	@tools/build/packages.sh install slurm
 	tests/system/slurm.sh $(LEAN)/ffmpeg
 
 test-bare: dist
 	+@$(MAKE) -s samples
 	+@$(MAKE) -s hostcuda
-	@tools/packages.sh install bare
+	@tools/build/packages.sh install bare
 	tests/system/bare.sh
 
 .PHONY: hostcuda samples test test-long kit test-gpu bench compile compile-releases test-matrix \
         test-stock fuzz test-slurm test-bare
 
--include $(wildcard $(HOSTCUDA)/*.d $(SANITIZED)/*.d $(TESTS)/*/*.d $(CHECKED:.o=.d))
+# A family's own targets.
+include $(filter-out tests/tests.mak,$(wildcard tests/*.mak))
+
+-include $(wildcard $(foreach d,$(HOSTCUDA) $(SANITIZED),$(d)/*.d $(d)/*/*.d) $(TESTS)/*/*.d $(TESTS)/api/*/*.d $(CHECKED:.o=.d))

@@ -94,7 +94,7 @@ TEST(frames_are_neither_written_nor_hoarded)
         {"framediff_cuda=enable=0", 1, 1},
     };
 
-    for (int n = 0; n < FF_ARRAY_ELEMS(subjects) + FF_ARRAY_ELEMS(passing); n++) {
+    for (int n = 0; n < nb_subjects + FF_ARRAY_ELEMS(passing); n++) {
         const Subject *s       = n < FF_ARRAY_ELEMS(passing) ? &passing[n] : &subjects[n - FF_ARRAY_ELEMS(passing)];
         const AVFrame *picture = noise_picture(AV_PIX_FMT_NV12, 20, 12);
         AVFrame *surface[3]    = {upload_plainly(picture), upload_plainly(picture), upload_plainly(picture)};

@@ -6,7 +6,6 @@
  */
 
 #include <malloc.h>
-#include <string.h>
 
 #include "subjects.h"
 
@@ -39,11 +38,8 @@ static void check_steady(const Subject *s, int warm_up, int frames)
 {
     AVFrame *const in[2] = {upload_plainly(noise_picture(AV_PIX_FMT_NV12, 24, 14)),
                             upload_plainly(noise_picture(AV_PIX_FMT_NV12, 24, 14))};
-    // One wait for a frame's figures. Making a palette takes more.
-    const int most_waits =
-        strstr(s->filter, "max_colors") ? 4 : !!strstr(s->filter, "framediff") + !!strstr(s->filter, "deltae");
-    CudaFunctions *cu = test_hwctx()->internal->cuda_dl;
-    Graph *g          = open_graph(s->filter, in[0], s->inputs > 1 ? in[1] : NULL);
+    CudaFunctions *cu    = test_hwctx()->internal->cuda_dl;
+    Graph *g             = open_graph(s->filter, in[0], s->inputs > 1 ? in[1] : NULL);
     size_t before;
 
     g->discard = 1;
@@ -57,7 +53,7 @@ static void check_steady(const Subject *s, int warm_up, int frames)
     feed(g, s, in, frames);
     cu->cuMemAlloc          = real_alloc;
     cu->cuStreamSynchronize = real_sync;
-    CHECKF(!allocations && waits <= most_waits * frames, "%d allocations and %d waits", allocations, waits);
+    CHECKF(!allocations && waits <= s->waits * frames, "%d allocations and %d waits", allocations, waits);
     CHECK(!on_gpu() || mallinfo2().uordblks < before + (1 << 20));
     release();
 }
@@ -74,6 +70,6 @@ TEST(long_job)
     check_steady(
         &(Subject){"boxblur_row_cuda,boxblur_cuda=1,framediff_cuda=output=source:max_regions=0,split[a][b];"
                    "[a]rgb2lab_cuda,lab2rgb_cuda,dither_cuda=cga:dither=bayer[c];[c][b]deltae_cuda,palettegen_cuda",
-                   1},
+                   1, .waits = 2},
         3000, 100000);
 }

@@ -3,6 +3,7 @@
 /**
  * @file
  * One use of each filter, and of each path within it, for the tests that apply to all.
+ * Each family lists its own in families/.
  */
 
 #ifndef TESTS_API_SUBJECTS_H
@@ -15,27 +16,43 @@ typedef struct Subject {
     int inputs;
     int has_memory; ///< its output depends on earlier frames
     int changes_format;
+    int waits; ///< how often, at most, the host waits for the device in a frame
 } Subject;
 
-static const Subject subjects[] = {
-    {"boxblur_row_cuda=3:2", 1},
-    {"boxblur_cuda=2:2:x=3:y=1:w=9:h=7", 1},
-    {"framediff_cuda=dilate=1", 1, .has_memory = 1},
-    {"framediff_cuda=ref=background:output=overlay:planes=7:ignore=4x4+2+2", 1, .has_memory = 1},
-    {"framediff_cuda=ref=input:output=mask:erode=1", 2, .has_memory = 1},
-    {"rgb2lab_cuda=white=d65", 1, .changes_format = 1},
-    {"rgb2lab_cuda,lab2rgb_cuda=format=nv12", 1, .changes_format = 1},
-    {"deltae_cuda=output=heatmap", 2, .changes_format = 1},
-    {"dither_cuda=pico8", 1},
-    {"dither_cuda=pico8:dither=burkes:batch=2", 1},
-    {"dither_cuda=gameboy:dither=yliluoma1", 1},
-    {"dither_cuda=depth=4", 1},
-    {"dither_cuda=max_colors=3:format=pal8:diff_mode=rectangle", 1, .has_memory = 1, .changes_format = 1},
-    {"palettegen_cuda=max_colors=3:stats_mode=single", 1, .changes_format = 1},
-};
+extern Subject subjects[64];
+extern int nb_subjects;
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): s is declared
-#define FOR_SUBJECTS(s) for (const Subject *s = subjects; s < subjects + FF_ARRAY_ELEMS(subjects); s++)
+void register_subjects(const Subject *list, int count);
+void register_tour(void (*tour)(void));
+
+/// Adds a family's subjects.
+#define SUBJECTS(...)                                           \
+    __attribute__((constructor)) static void add_subjects(void) \
+    {                                                           \
+        static const Subject list[] = {__VA_ARGS__};            \
+        register_subjects(list, FF_ARRAY_ELEMS(list));          \
+    }
+
+/// Starts the function that launches those of a family's kernels that its subjects do not.
+#define KERNEL_TOUR()                                                                \
+    static void tour(void);                                                          \
+    __attribute__((constructor)) static void add_tour(void) { register_tour(tour); } \
+    static void tour(void)
+
+/// Runs every subject, and then every tour.
+void run_tours(void);
+
+/// Runs a filter on two pictures of noise.
+void launch(const char *filter, int inputs, enum AVPixelFormat format, int width, int height);
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared
+#define FOR_SUBJECTS(s) for (const Subject *s = subjects; s < subjects + nb_subjects; s++)
+
+/// One format for each kind of loader.
+#define FOR_LOADERS(f)                                                                                             \
+    for (const int *f = (const int[]){AV_PIX_FMT_NV12, AV_PIX_FMT_P010, AV_PIX_FMT_RGB32, AV_PIX_FMT_GBRPF32, -1}; \
+         *f >= 0; f++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// The same pixels, pal8 included.
 static inline void check_same(const AVFrame *actual, const AVFrame *expected)

@@ -16,64 +16,13 @@
 #include "libavfilter/buffersrc.h"
 #include "libavutil/time.h"
 
-#include "npp.h"
-#include "timer.h"
+#include "bench.h"
 
 #define CLIP_FRAMES 41
 #define ROTATION    (192 << 20) ///< bytes that buffers rotate through: several times any L2
 
-enum { P360 = 1, P1080 = 2, P2160 = 4, P4320 = 8, NOISE = 16, USUAL = P1080 | P2160, ALL = 31 };
-
-typedef struct Case {
-    const char *filter;
-    enum AVPixelFormat format;
-    int runs;
-    double bytes; ///< that the job must read and write for a pixel
-    const char *stock;
-    enum NppJob npp;
-    int radius;
-} Case;
-
-// clang-format off
-#define NV12 AV_PIX_FMT_NV12
-static const Case cases[] = {
-    { "boxblur_row_cuda=1:1",   NV12, USUAL, 3, NULL,          NPP_ROW_BLUR, 1 },
-    { "boxblur_row_cuda=2:1",   NV12, P2160, 3, NULL,          NPP_ROW_BLUR, 2 },
-    { "boxblur_row_cuda=8:1",   NV12, ALL,   3, NULL,          NPP_ROW_BLUR, 8 },
-    { "boxblur_row_cuda=32:1",  NV12, P2160, 3, NULL,          NPP_ROW_BLUR, 32 },
-    { "boxblur_row_cuda=128:1", NV12, USUAL, 3, NULL,          NPP_ROW_BLUR, 128 },
-    { "boxblur_row_cuda=900:1", NV12, P2160, 3 },
-    { "boxblur_row_cuda=8:3",   NV12, P2160, 3 },
-    { "boxblur_cuda=1:1",       NV12, P2160, 3 },
-    { "boxblur_cuda=8:1",       NV12, ALL,   3, "boxblur=8:1", NPP_BLUR, 8 },
-    { "boxblur_cuda=128:1",     NV12, P2160, 3 },
-    { "boxblur_cuda=500:1",     NV12, P2160, 3 },
-    { "boxblur_cuda=8:1",       AV_PIX_FMT_P010,    P2160, 6 },
-    { "boxblur_cuda=8:1",       AV_PIX_FMT_BGR0,    P2160, 8 },
-    { "boxblur_cuda=8:1",       AV_PIX_FMT_GBRPF32, P1080, 24 },
-    { "framediff_cuda",         NV12, ALL,   3.5, "tblend=all_mode=difference,dilation", NPP_DIFFERENCE },
-    { "framediff_cuda=ref=background:output=overlay", NV12, USUAL | NOISE, 15 },
-    { "rgb2lab_cuda",           NV12,            ALL,   7.5, NULL, NPP_LAB },
-    { "rgb2lab_cuda",           AV_PIX_FMT_BGR0, USUAL | NOISE, 10,  NULL, NPP_LAB },
-    { "lab2rgb_cuda",           AV_PIX_FMT_YUV444P16, USUAL, 10 },
-    { "deltae_cuda",            NV12, ALL,   3 },
-    { "dither_cuda=depth=8",    AV_PIX_FMT_P010, ALL, 4.5 },
-    { "dither_cuda=palette=input:dither=bayer",           NV12, ALL,   3, "paletteuse=dither=bayer" },
-    { "dither_cuda=palette=input:dither=blue_noise",      NV12, USUAL | NOISE, 3 },
-    { "dither_cuda=palette=input:dither=sierra2_4a",      NV12, ALL,   3, "paletteuse" },
-    { "dither_cuda=palette=input:dither=floyd_steinberg", NV12, USUAL | NOISE, 3, "paletteuse=dither=floyd_steinberg" },
-    { "dither_cuda=palette=input:dither=sierra2_4a:batch=8", NV12, ALL & ~P4320, 3 },
-    { "dither_cuda=palette=input:dither=sierra2_4a:batch=16", NV12, P1080, 3 },
-    { "dither_cuda=palette=input:dither=floyd_steinberg:batch=8", NV12, P1080, 3 },
-    { "dither_cuda=palette=input:dither=sierra3",         NV12, P1080, 3 },
-    { "dither_cuda=palette=input:dither=knoll",           NV12, ALL,   3 },
-    { "dither_cuda=palette=input:dither=yliluoma1",       NV12, USUAL | NOISE, 3 },
-    { "dither_cuda=palette=input:dither=yliluoma2",       NV12, P1080, 3 },
-    { "dither_cuda=pico8:dither=yliluoma3",               NV12, P1080, 3 },
-    { "palettegen_cuda",                                  NV12, ALL,   1.5, "palettegen" },
-    { "dither_cuda=new=1:dither=none",                    NV12, P1080 | NOISE, 3 },
-};
-// clang-format on
+static Case cases[256];
+static int nb_cases;
 
 typedef struct Footage {
     int format, width, height, noise;
@@ -91,6 +40,25 @@ typedef struct Run {
 } Run;
 
 static NppRun *npp_run;
+
+void register_cases(const Case *list, int count)
+{
+    CHECK(nb_cases + count <= FF_ARRAY_ELEMS(cases));
+    for (int i = 0; i < count; i++)
+        cases[nb_cases++] = list[i];
+}
+
+int wants(const char *row)
+{
+    const char *pattern = getenv("BENCH");
+    regex_t wanted;
+    int found;
+
+    CHECK(!regcomp(&wanted, pattern && *pattern ? pattern : ".", REG_EXTENDED | REG_NOSUB));
+    found = !regexec(&wanted, row, 0, NULL, 0);
+    regfree(&wanted);
+    return found;
+}
 
 /// The camera clip, scaled; or noise. A 1080p run sees each of its frames once before any comes again.
 static const Footage *get_footage(int format, int width, int height, int noise)
@@ -232,14 +200,12 @@ TEST(bench)
 {
     static const int heights[] = {360, 1080, 2160, 4320};
     const AVCUDADeviceContext *hwctx;
-    const char *pattern = getenv("BENCH"), *peer = getenv("NPP_PEER");
+    const char *peer = getenv("NPP_PEER");
     CUdeviceptr arena;
-    regex_t wanted;
     char card[128];
 
     need_gpu("the benchmark needs a GPU");
     hwctx = test_hwctx();
-    CHECK(!regcomp(&wanted, pattern && *pattern ? pattern : ".", REG_EXTENDED | REG_NOSUB));
     CHECK(!hwctx->internal->cuda_dl->cuCtxPushCurrent(hwctx->cuda_ctx) &&
           !hwctx->internal->cuda_dl->cuMemAlloc(&arena, 4 * ROTATION));
     CHECK(!hwctx->internal->cuda_dl->cuDeviceGetName(card, sizeof(card), hwctx->internal->cuda_device));
@@ -250,18 +216,15 @@ TEST(bench)
     printf("%s. Times are in microseconds, but the first frame's is in milliseconds.\n", card);
     printf("%-48s %-10s %5s %-5s %8s %6s %7s %9s %7s %4s %7s %7s  %s\n", "filter", "format", "size", "input", "GPU",
            "copy", "ratio", "sustained", "first", "MB", "NPP", "stock", "kernels");
-    for (const Case *c = cases; c < cases + FF_ARRAY_ELEMS(cases); c++) {
+    for (const Case *c = cases; c < cases + nb_cases; c++) {
         for (int i = 0; i < 5; i++) {
             const int height = i < 4                                                       ? heights[i]
                                : strstr(c->filter, "palette") || strstr(c->filter, "new=") ? 1080
                                                                                            : 2160;
 
-            if (c->runs >> i & 1 && !regexec(&wanted,
-                                             text("%s %s %dp %s", c->filter, av_get_pix_fmt_name(c->format), height,
-                                                  i < 4 ? "clip" : "noise"),
-                                             0, NULL, 0))
+            if (c->runs >> i & 1 && wants(text("%s %s %dp %s", c->filter, av_get_pix_fmt_name(c->format), height,
+                                               i < 4 ? "clip" : "noise")))
                 run_case(c, height * 16 / 9, height, i == 4, arena);
         }
     }
-    regfree(&wanted);
 }

@@ -19,7 +19,7 @@ if [ "${pattern%%-*}" != commands ]; then
     else
         echo "NPP is not in $cuda (set CUDA_HOME), so its column is empty."
     fi
-    BENCH=$pattern SAMPLES=$kit/samples "$kit/bench" bench
+    "$kit/bench" | BENCH=$pattern SAMPLES=$kit/samples xargs -n 1 "$kit/bench"
 fi
 case $pattern in
 '' | commands*) tests/bench/commands.sh "$kit" "$work" "${pattern#commands}" ;;

@@ -31,7 +31,7 @@ typedef struct Owned {
 static struct {
     const char *name;
     void (*run)(void);
-} tests[128];
+} tests[512];
 static int nb_tests;
 
 static pthread_mutex_t log_lock = PTHREAD_MUTEX_INITIALIZER;

@@ -94,7 +94,7 @@ TEST(dither_batches_hold_frames_no_longer_than_asked)
         CHECK(g->count == sent / 3 * 3);
     }
     close_graph(g); // with a frame held, which must not leak
-    CHECK(logged("unfinished batch of 1.") == 1);
+    CHECK(logged("Dropping 1 frames") == 1);
     check_refused("dither_cuda=batch=2:diff_mode=rectangle", in, NULL, "Leave out batch or diff_mode");
 }
 

@@ -5,7 +5,7 @@
  * dither_cuda's depth option.
  */
 
-#include "libavfilter/cuda/threshold_map.h"
+#include "colour/threshold_map.h"
 
 #include "graph.h"
 
@@ -22,7 +22,7 @@ static double place(const AVFrame *in, const AVFrame *out, int c, double v)
 
 TEST(depth_8_follows_the_map)
 {
-    int16_t map[DITHER_MAP_SIZE];
+    int16_t map[THRESHOLD_MAP_SIZE];
 
     for (int n = rounds(100); n--;) {
         AVFrame *in      = any_picture(0, 520, 40);

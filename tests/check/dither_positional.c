@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#include "libavfilter/cuda/threshold_map.h"
+#include "colour/threshold_map.h"
 
 #include "palettes.h"
 
@@ -228,7 +228,7 @@ static void check_mode(const char *mode, int count, int width, int height)
 {
     static const char *const matrices[] = {"bayer2", "bayer4", "bayer8", "blue_noise"};
     const int matrix = random_in(MAP_BAYER2, MAP_BLUE_NOISE), three_colours = count <= 40 && random_in(0, 1);
-    int16_t map[DITHER_MAP_SIZE];
+    int16_t map[THRESHOLD_MAP_SIZE];
     const int levels = ff_cuda_threshold_map(map, matrix);
     AVFrame *palette = random_palette(count), *in = random_picture(AV_PIX_FMT_0RGB32, width, height);
     const Model *m = new_model(palette, FFMIN(levels, 64), ONE_OF(2, 2, 2, 1, 3) / 2.0);
@@ -273,7 +273,7 @@ static void check_blue_noise(int count, int width, int height)
     AVFrame *palette = random_palette(count), *in = random_picture(AV_PIX_FMT_0RGB32, width, height);
     const AVFrame *out = run_pair("dither_cuda=palette=input:format=pal8:dither=blue_noise", in, palette);
     const Model *m     = new_model(palette, 0, 1);
-    int16_t map[DITHER_MAP_SIZE];
+    int16_t map[THRESHOLD_MAP_SIZE];
     int spacing = 0;
 
     ff_cuda_threshold_map(map, MAP_BLUE_NOISE);
@@ -307,8 +307,8 @@ TEST(dither_blue_noise)
 TEST(dither_threshold_maps)
 {
     static const int row[] = {0, 48, 12, 60, 3, 51, 15, 63}, column[] = {0, 32, 8, 40, 2, 34, 10, 42};
-    int16_t map[DITHER_MAP_SIZE];
-    char seen[DITHER_MAP_SIZE] = {0};
+    int16_t map[THRESHOLD_MAP_SIZE];
+    char seen[THRESHOLD_MAP_SIZE] = {0};
 
     CHECK(ff_cuda_threshold_map(map, MAP_BAYER8) == 64);
     for (int i = 0; i < 8; i++)

@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-#include "libavfilter/cuda/palette.h"
+#include "dither/modes.h"
+#include "palette/palette.h"
 
 #include "palettes.h"
 
@@ -118,11 +119,12 @@ TEST(palette_order_is_the_indices)
 
     FOR_PIXELS(in)
         put_argb(in, x, y, colours[x]);
-    for (int mode = 0; mode < 14; mode++) {
+    for (int mode = 0; mode < DITHER_NB_MODES; mode++) {
         const AVFrame *out = run(text("dither_cuda=white|black|black|red|white|blue:format=pal8:dither=%d", mode), in);
 
         CHECK(!memcmp(out->data[1], colours, sizeof(colours)));
         FOR_PIXELS(in)
-            CHECK(index_at(out, x, y) == first[x] || mode == 9); // blue noise moves colours before it matches them
+            CHECK(index_at(out, x, y) == first[x] ||
+                  mode == DITHER_BLUE_NOISE); // blue noise moves colours before it matches them
     }
 }

@@ -7,8 +7,9 @@
 
 #include <stdio.h>
 
-#include "libavfilter/cuda/quantizer.h"
-#include "libavfilter/cuda/kernels/quantize.h"
+#include "dither/modes.h"
+#include "palette/quantizer.h"
+#include "palette/quantize_args.h"
 
 #include "colour_model.h"
 #include "palettes.h"
@@ -176,7 +177,7 @@ TEST(auto_palette_keeps_transparency)
 {
     AVFrame *in = noise_picture(AV_PIX_FMT_RGB32, 30, 20);
 
-    for (int mode = 0; mode < 14; mode++) {
+    for (int mode = 0; mode < DITHER_NB_MODES; mode++) {
         const AVFrame *out =
             run(text("dither_cuda=max_colors=4:dither=%d:format=%s", mode, mode & 1 ? "pal8" : "none"), in);
 

@@ -5,8 +5,8 @@
 assemble() {
     need_build_tree
     need ptxas
-    for kernel in "$ROOT"/cuda/*.cu; do
-        "$@" "$kernel" -o out.ptx
+    for kernel in "$ROOT"/cuda/*/*.cu; do
+        "$@" -I"$ROOT/cuda" "$kernel" -o out.ptx
         if grep -q '\.local' out.ptx; then fail "$kernel uses local memory"; fi
         for arch in $(nvcc --list-gpu-code | sort -t_ -k2n | awk -F_ '$2 >= 61' | sed -n '1p; $p'); do
             ptxas --warning-as-error -arch "$arch" out.ptx -o out.cubin
@@ -56,7 +56,7 @@ test_cases_run_from_fate() {
 
 test_exported_patches_apply() {
     need_build_tree
-    (cd "$ROOT" && tools/export-patches.sh "$TREE" "$TMP/series")
+    (cd "$ROOT" && tools/build/export-patches.sh "$TREE" "$TMP/series")
     git clone -q --shared -b stock "$ROOT/$TREE" tree 2>/dev/null
     git -C tree -c user.name=test -c user.email=test@invalid am -q "$TMP"/series/*.patch
     diff -rN -x .git tree "$ROOT/$TREE"
@@ -65,12 +65,25 @@ test_exported_patches_apply() {
     diff -rN -x .git tree "$ROOT/$TREE"
 }
 
+test_lint_keeps_includes_one_way() {
+    cp -R "$ROOT/cuda" "$ROOT/libavfilter" .
+    "$ROOT/tools/build/layers.sh" .
+    for fault in cuda/core/x.cuh:colour/lab.cuh cuda/blur/x.cu:motion/framediff_args.h \
+        libavfilter/cuda/palette/x.c:libavfilter/avfilter.h libavfilter/cuda/graph/x.c:dither/modes.h; do
+        echo "#include \"${fault#*:}\"" >"${fault%:*}"
+        refused 'may not include' "$ROOT/tools/build/layers.sh" .
+        rm "${fault%:*}"
+    done
+    touch libavfilter/cuda/blur/device.h
+    refused 'two headers are called device.h' "$ROOT/tools/build/layers.sh" .
+}
+
 test_parsers_survive_fuzzing() {
     need_build_tree
     cd "$ROOT" && tests/fuzz/run.sh "$TREE" "$LEAN" "$TMP" -seed=1 -runs=100000
 }
 
-# Runs tools/fetch.sh where apt finds nothing, and curl brings the next 40,000 bytes of a file and then breaks off.
+# Runs tools/build/fetch.sh where apt finds nothing, and curl brings the next 40,000 bytes of a file and then breaks off.
 fetch_from() {
     mkdir -p bin
     printf '#!/bin/sh\nexit 1\n' >bin/apt-get
@@ -81,12 +94,12 @@ tail -c +\$((\$(cat "\$2" 2>/dev/null | wc -c) + 1)) "$1" | head -c 40000 >>"\$2
 cmp -s "$1" "\$2"
 END
     chmod +x bin/*
-    (cd "$ROOT" && PATH=$TMP/bin:$PATH DOWNLOADS=$TMP/cache tools/fetch.sh nv-codec-headers)
+    (cd "$ROOT" && PATH=$TMP/bin:$PATH DOWNLOADS=$TMP/cache tools/build/fetch.sh nv-codec-headers)
 }
 
 test_downloads_resume_and_are_verified() {
     need_build_tree
-    headers=$(cd "$ROOT" && tools/fetch.sh nv-codec-headers)
+    headers=$(cd "$ROOT" && tools/build/fetch.sh nv-codec-headers)
     echo forged >forged
     refused 'does not have the pinned checksum' fetch_from "$TMP/forged"
     refused 'Run this again to resume' fetch_from "$headers"

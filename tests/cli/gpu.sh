@@ -54,7 +54,7 @@ test_nvdec_hevc_cuvid() {
 }
 
 has_nvenc() {
-    on_gpu && stock -lavfi color=s=256x256:d=0.04 -c:v h264_nvenc -f null - 2>/dev/null
+    case $MACHINE in *no-nvenc*) false ;; esac
 }
 
 test_nvdec_to_nvenc() {

@@ -24,7 +24,7 @@ test_stream_changes_rebuild_the_graph() {
 test_a_rebuild_warns_of_an_unfinished_batch() {
     make_changing_clip
     ff -v warning -i in%d.png -vf format=bgra,hwupload,dither_cuda=cga:batch=3:format=pal8 -noautoscale -f null - 2>log
-    [ "$(grep -c 'unfinished batch of 2' log)" -eq 1 ] || fail "$(cat log)"
+    [ "$(grep -c 'Dropping 2 frames' log)" -eq 1 ] || fail "$(cat log)"
 }
 
 test_palette_input_across_a_rebuild() {

@@ -1,11 +1,14 @@
 # The CUDA filters' cases, for FFmpeg's own "make fate-filter-cuda". They need a
 # GPU or the test driver, so they are part of "make fate-hw", not "make fate".
+#
+# Each line of the .txt files is a name and a filter graph. The checksums are the same on
+# the test driver and on every GPU. Lab has a tolerance, so its cases end where the result is exact.
 
-CUDA_CASE_FILE = $(SRC_PATH)/tests/fate/filter-cuda.txt
-FATE_FILTER_CUDA := $(shell sed -n 's/^\([a-z][^ ]*\) .*/fate-filter-cuda-\1/p' $(CUDA_CASE_FILE))
+CUDA_CASE_FILES = /dev/null $(wildcard $(SRC_PATH)/tests/fate/filter-cuda-*.txt)
+FATE_FILTER_CUDA := $(shell sed -n 's/^\([a-z][^ ]*\) .*/fate-filter-cuda-\1/p' $(CUDA_CASE_FILES))
 
 $(FATE_FILTER_CUDA): CMD = framecrc -init_hw_device cuda \
-    -lavfi "$(shell sed -n 's/^$(@:fate-filter-cuda-%=%)  *//p' $(CUDA_CASE_FILE))"
+    -lavfi "$(shell sed -n 's/^$(@:fate-filter-cuda-%=%)  *//p' $(CUDA_CASE_FILES))"
 $(FATE_FILTER_CUDA): ffmpeg$(PROGSSUF)$(EXESUF)
 
 FATE_HW-yes += $(FATE_FILTER_CUDA)

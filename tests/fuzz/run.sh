@@ -1,16 +1,20 @@
 #!/bin/sh
 # Usage: tests/fuzz/run.sh TREE LEAN DIR LIBFUZZER_OPTION...
-# Builds the parsers' fuzzer in DIR, and runs it on the corpus there.
+# Builds each fuzzer in DIR, and runs it on its corpus there. A fuzzer's comment names
+# its "sources:" in libavfilter/cuda, and has a "seed:" line, with escapes, for each first input.
 set -eu
 
 tree=$1 lean=$2 dir=$3
 shift 3
-mkdir -p "$dir/corpus"
-clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$lean" -I"$tree" -o "$dir/parsers" \
-    tests/fuzz/parsers.c "$tree/libavfilter/cuda/palette_text.c" "$tree/libavfilter/cuda/rectangles.c" "$lean/libavutil/libavutil.a" -lm
-printf 'GIMP Palette\r\nName: x\r\n#\r\n1 2 3 a\r\n' >"$dir/corpus/gimp"
-printf 'JASC-PAL\n0100\n2\n1 2 3\n4 5 6\n' >"$dir/corpus/jasc"
-printf '\357\273\277#102030\n; x\n0xffffff\n' >"$dir/corpus/hex"
-printf 'red|#102030@0.5|0x405060' >"$dir/corpus/colours"
-printf '10x20+3+4|5x6+-7+8' >"$dir/corpus/rectangles"
-"$dir/parsers" -artifact_prefix="$dir/" "$@" "$dir/corpus"
+for source in tests/fuzz/*.c; do
+    fuzzer=$dir/$(basename "$source" .c)
+    mkdir -p "$fuzzer.corpus"
+    # shellcheck disable=SC2046 # a list of paths
+    clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I"$lean" -I"$tree" \
+        -isystem build/src/nv-codec-headers/include -Ilibavfilter/cuda -Icuda -o "$fuzzer" "$source" \
+        $(sed -n '/^ \* sources:/ { s/[^:]*://; s| | libavfilter/cuda/|g; p; }' "$source") "$lean/libavutil/libavutil.a" -lm
+    sed -n 's/^ \* seed: //p' "$source" | while IFS= read -r seed; do
+        printf %b "$seed" >"$fuzzer.corpus/seed$(echo "$seed" | cksum | cut -d' ' -f1)"
+    done
+    "$fuzzer" -artifact_prefix="$fuzzer-" "$@" "$fuzzer.corpus"
+done

@@ -3,7 +3,7 @@
 # In a bare Debian root, runs the binary tarball from build/dist and then the
 # README's commands in a fresh clone, so that no step of either is hidden. Needs root.
 set -eu
-. tools/lib.sh
+. tools/build/lib.sh
 
 root=$PWD/build/bare
 clip=VID_20191220_170832.mp4

@@ -3,7 +3,7 @@
 # Runs the manual's job array on a one-node Slurm cluster of its own, on loopback
 # and with the test driver. Needs root.
 set -eu
-. tools/lib.sh
+. tools/build/lib.sh
 
 root=$PWD
 FFMPEG=$(realpath "$1")

@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * CIE L*a*b*: its definition, its encodings in frames, and the way there from any picture.
+ */
+
+#ifndef AVFILTER_CUDA_COLOUR_LAB_CUH
+#define AVFILTER_CUDA_COLOUR_LAB_CUH
+
+#include "colour/lab_args.h"
+#include "core/load.cuh"
+
+constexpr float LAB_KNEE = 6.0F / 29, LAB_SLOPE = 841.0F / 108, LAB_TOE = 4.0F / 29;
+
+/// The nearest integer to v * scale, for v >= 0 and a whole scale: the bits of a subnormal are that integer.
+DEVICE uint32_t round_scaled(float v, float scale) { return bit_cast<uint32_t>(v * (scale * 0x1p-149F)); }
+
+DEVICE float power(float x, float exponent) { return fast_exp2(fast_log2(x) * exponent); }
+
+struct alignas(16) SharedCurve {
+    struct alignas(8) Line {
+        float at_zero, slope;
+    } line[LAB_CURVE_STEPS + 2];
+    float of_byte[256];
+
+    /// By the whole block, which must then synchronise.
+    DEVICE void load(const LabCurve *from)
+    {
+        constexpr int VECTORS = sizeof(LabCurve) / CUDA_VECTOR;
+#pragma unroll
+        for (int first = 0; first < VECTORS; first += CUDA_THREADS)
+            if (from && first + thread_id() < VECTORS)
+                ((Vector *)this)[first + thread_id()] = ((const Vector *)from)[first + thread_id()];
+    }
+
+    DEVICE float operator()(float x) const
+    {
+        const Line l = line[round_scaled(x, LAB_CURVE_STEPS)];
+        return mad(x, l.slope, l.at_zero);
+    }
+};
+
+/// Calls visit(curve, x, row) for each run. A block walks down a column of them, so that it loads the curve once.
+template <class Visit> DEVICE void walk_with_curve(const LabTransform &t, int width, int rows, Visit visit)
+{
+    SHARED(SharedCurve, curve);
+    const int x = run_x(), end = x < width ? rows : 0;
+
+    curve.load(t.curve);
+    sync_block();
+    for (int row = run_y(); row < end; row += grid_height() * CUDA_RUN_ROWS)
+        visit(curve, x, row);
+}
+
+DEVICE Float3 apply_matrix(const LabTransform &t, const Float3 &v)
+{
+    const float first = v.c[0] - v.c[1], last = v.c[2] - v.c[1];
+    Float3 out;
+#pragma unroll
+    for (int k = 0; k < 3; k++)
+        out.c[k] = mad(t.matrix[k][0], first, mad(t.matrix[k][1], last, v.c[1]));
+    return out;
+}
+
+/// HLG's system gamma scales a pixel by a power of its luminance over the peak.
+DEVICE void apply_hlg_gain(const LabTransform &t, Float3 &v, float exponent)
+{
+    const float luminance = mad(0.2627F, v.c[0], mad(0.6780F, v.c[1], 0.0593F * v.c[2])) * t.inverse_peak;
+    const float gain = power(greater(luminance, 1e-20F), exponent);
+#pragma unroll
+    for (float &c : v.c)
+        c *= gain;
+}
+
+/// Lab before its scaling: f(Y), f(X) - f(Y) and f(Y) - f(Z).
+DEVICE Float3 xyz_to_opponent(const Float3 &xyz)
+{
+    float f[3];
+#pragma unroll
+    for (int k = 0; k < 3; k++) {
+        const float root = power(xyz.c[k], 1.0F / 3), toe = mad(xyz.c[k], LAB_SLOPE, LAB_TOE);
+        f[k] = xyz.c[k] > LAB_KNEE * LAB_KNEE * LAB_KNEE ? root : toe;
+    }
+    return {{f[1], f[0] - f[1], f[1] - f[2]}};
+}
+
+DEVICE Float3 opponent_to_lab(const Float3 &v) { return {{116 * (v.c[0] - LAB_TOE), 500 * v.c[1], 200 * v.c[2]}}; }
+
+DEVICE Float3 lab_to_xyz(const Float3 &lab)
+{
+    const float y = mad(lab.c[0], 1.0F / 116, LAB_TOE);
+    Float3 f = {{mad(lab.c[1], 1.0F / 500, y), y, mad(lab.c[2], -1.0F / 200, y)}};
+#pragma unroll
+    for (float &c : f.c)
+        c = c > LAB_KNEE ? c * c * c : (c - LAB_TOE) * (1 / LAB_SLOPE);
+    return f;
+}
+
+/// Reads a run of a Lab frame. NaN counts as 0, and infinities as far out of any gamut.
+DEVICE void decode_lab(const CUDAImage &im, const Run &run, Float3 (&lab)[CUDA_RUN])
+{
+    if (im.bytes == 4) {
+#pragma unroll
+        for (int i = 0; i < 3 * CUDA_RUN; i++) {
+            const float v = bit_cast<float>(run.c[i % 3][i / 3]);
+            lab[i / 3].c[i % 3] = magnitude(v) >= 0 ? clamp(v, -1e4F, 1e4F) : 0;
+        }
+        return;
+    }
+    const int zero = im.bytes == 1 ? 0 : 128 * CUDA_CHROMA_SCALE; // 128 x 257 is that far above the middle
+    const float lightness = im.bytes == 1 ? 100.0F / 255 : 100.0F / 65535;
+    const float opponent = (im.bytes == 1 ? 1 : 1.0F / 257) / CUDA_CHROMA_SCALE;
+#pragma unroll
+    for (int i = 0; i < CUDA_RUN; i++)
+        lab[i] = {{(float)run.c[0][i] * lightness, (float)(run.c[1][i] - zero) * opponent,
+                   (float)(run.c[2][i] - zero) * opponent}};
+}
+
+/// Converts a run of an RGB or YUV frame as far as xyz_to_opponent().
+DEVICE void convert_to_opponent(const LabSource &src, const SharedCurve &curve, const Run &run, Float3 (&v)[CUDA_RUN])
+{
+    if (src.image.layout == CUDA_PACKED) {
+#pragma unroll
+        for (int i = 0; i < 3 * CUDA_RUN; i++)
+            v[i / 3].c[i % 3] = curve.of_byte[run.c[i % 3][i / 3]];
+    } else {
+        to_float_rgb(src.image, src.to_rgb, run, v);
+#pragma unroll
+        for (int i = 0; i < 3 * CUDA_RUN; i++)
+            v[i / 3].c[i % 3] = curve(v[i / 3].c[i % 3]);
+    }
+    if (src.transform.is_hlg) {
+#pragma unroll
+        for (Float3 &light : v)
+            apply_hlg_gain(src.transform, light, 0.2F);
+    }
+#pragma unroll
+    for (Float3 &light : v)
+        light = xyz_to_opponent(apply_matrix(src.transform, light));
+}
+
+#endif /* AVFILTER_CUDA_COLOUR_LAB_CUH */

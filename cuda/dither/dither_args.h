@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Arguments of the kernels that dither to a palette.
+ */
+
+#ifndef AVFILTER_CUDA_DITHER_DITHER_ARGS_H
+#define AVFILTER_CUDA_DITHER_DITHER_ARGS_H
+
+#include "core/image_args.h"
+#include "palette/nearest_args.h"
+#include "regions/box_args.h"
+
+#define DITHER_UNIT 256 ///< a strength of 1
+
+typedef struct OrderedArgs {
+    PaletteLookup lookup;
+    CUDAPlane argb, indices;
+    const int16_t *offsets; ///< a map of what to add to each of R, G and B
+} OrderedArgs;
+
+typedef struct PaletteErrorArgs {
+    PaletteLookup lookup;
+    CUDAPlane argb;
+    uint64_t *sum; ///< of the squared RGB distances to the nearest colours
+} PaletteErrorArgs;
+
+#define DIFFUSE_BAND   32 ///< rows: one for each lane of a warp
+#define DIFFUSE_FRAMES 16 ///< the most in one launch
+
+typedef struct DiffuseJob {
+    CUDAPlane argb, indices;
+    const CUDABox *changes; ///< only this is dithered; optional
+    uint64_t *handoff;      ///< zeros: a ticket counter, then a row of errors for each band
+} DiffuseJob;
+
+typedef struct DiffuseArgs {
+    PaletteLookup lookup;
+    int strength;
+    DiffuseJob job[DIFFUSE_FRAMES];
+} DiffuseArgs;
+
+#define PLAN_SIZE 64
+
+/// Gamma 2.2, for the means that Yliluoma's modes 2 and 3 take.
+#define PLAN_LEVEL_SCALE 16
+#define PLAN_LEVELS      (255 * PLAN_LEVEL_SCALE)
+typedef struct PlanGamma {
+    uint32_t light[256];        ///< of 2^24
+    uint32_t step[PLAN_LEVELS]; ///< the light, of 2^32, halfway from this level to the next
+} PlanGamma;
+
+typedef struct PlanCounters {
+    uint32_t used;         ///< plans in the table before this batch of rows
+    uint32_t first, added; ///< this batch's new plans
+} PlanCounters;
+
+typedef struct PlanArgs {
+    PaletteLookup lookup;
+    CUDAPlane argb, indices; ///< a batch of rows
+    int top;                 ///< its first row in the picture
+    int is_pair;             ///< a plan is two colours and their ratio, and not a list
+    int three_colours;
+    int size;         ///< entries in a plan
+    int knoll_factor; ///< of 65536
+    const int16_t *thresholds;
+    const PlanGamma *gamma;
+    const uint16_t *pairs; ///< of nodes, p << 8 | q with p <= q, the closest first
+
+    uint32_t *slot_of;   ///< by colour: its plan's slot + 1, or 0
+    uint32_t *colour_of; ///< by slot
+    uint8_t *plans;
+    PlanCounters *counters;
+    uint32_t evict_above; ///< the table is emptied if it holds more plans than this
+} PlanArgs;
+
+#endif /* AVFILTER_CUDA_DITHER_DITHER_ARGS_H */

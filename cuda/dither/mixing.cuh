@@ -1,0 +1,301 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Yliluoma's and Knoll's plans: which palette entries mix to a colour. A warp
+ * makes one plan. A search's key is its cost followed by its choice, so the
+ * least key breaks ties towards the lower index.
+ */
+
+#ifndef AVFILTER_CUDA_DITHER_MIXING_CUH
+#define AVFILTER_CUDA_DITHER_MIXING_CUH
+
+#include "dither/dither_args.h"
+#include "palette/nearest.cuh"
+
+struct Colour {
+    int c[3];
+
+    template <class F> static DEVICE Colour of(F f) { return {{f(0), f(1), f(2)}}; }
+    static DEVICE Colour unpack(uint32_t rgb)
+    {
+        return of([&](int k) { return channel(rgb, k); });
+    }
+};
+
+DEVICE uint64_t distance(const Colour &p, const Colour &q)
+{
+    const int r = p.c[0] - q.c[0], g = p.c[1] - q.c[1], b = p.c[2] - q.c[2];
+    return LumaMetric::measure({r, g, b, METRIC_Y(r, g, b)});
+}
+
+DEVICE Colour midway(const Colour &p, const Colour &q)
+{
+    return Colour::of([&](int k) { return (p.c[k] + q.c[k]) >> 1; });
+}
+
+/// What the warps of a block share. Entries of a list are nodes.
+struct PlanTables {
+    uint32_t rgb[256];
+    Colour light[256];
+    uint8_t node_of[256]; ///< by palette index
+    uint8_t list[CUDA_THREADS / 32][PLAN_SIZE];
+    uint32_t step[PLAN_LEVELS + 1];
+};
+
+struct Mixer {
+    const PlanArgs &a;
+    const PlanTables &tables;
+    uint8_t *list;
+    int nodes, size;
+    Colour target;
+
+    DEVICE Colour colour(int node) const { return Colour::unpack(tables.rgb[node]); }
+
+    DEVICE uint64_t nearest_key() const
+    {
+        uint64_t best = UINT64_MAX;
+        for (int n = lane_id(); n < nodes; n += 32)
+            best = lesser(best, distance(target, colour(n)) << 8 | n);
+        return warp_min(best);
+    }
+
+    /// Sets entries from to to - 1 of the list.
+    DEVICE void fill(int from, int to, int node) const
+    {
+        for (int i = from + lane_id(); i < to; i += 32)
+            list[i] = node;
+    }
+
+    /// The share of q, in 1/size, that brings p closest to the target.
+    DEVICE int ratio(const Colour &p, const Colour &q) const
+    {
+        int sum = 0, weights = 0;
+#pragma unroll
+        for (int k = 0; k < 3; k++) {
+            const int weight = METRIC_Y(k == 0, k == 1, k == 2), span = q.c[k] - p.c[k];
+            sum += span ? weight * size * (target.c[k] - p.c[k]) / span : 0;
+            weights += span ? weight : 0;
+        }
+        return weights ? clamp(sum / weights, 0, size - 1) : size / 2;
+    }
+
+    /**
+     * Mode 1. Costs are times 20 size, which makes them whole. A pair costs at
+     * least size times its own distance, and they come sorted by that, so the
+     * search stops early. Writes p, q, the ratio and a third colour, or -1 as the ratio.
+     */
+    DEVICE void yliluoma1(uint8_t *plan) const
+    {
+        const int pairs = nodes * (nodes + 1) / 2;
+        uint64_t best = UINT64_MAX;
+
+        for (int first = 0; first < pairs; first += 32) {
+            const int pair = a.pairs[lesser(first + lane_id(), pairs - 1)];
+            const Colour p = colour(pair >> 8), q = colour(pair & 0xff);
+            const uint64_t apart = distance(p, q);
+            if (warp_any(!lane_id() && apart * size > best >> 16))
+                break;
+            const int r = ratio(p, q);
+            const Colour mix =
+                Colour::of([&](int k) { return p.c[k] + r * (q.c[k] - p.c[k]) * (PLAN_SIZE / size) / PLAN_SIZE; });
+            const uint64_t key =
+                (20 * size * distance(target, mix) + apart * (greater(2 * r - size, size - 2 * r) + size)) << 16 | pair;
+            if (warp_any(key < best))
+                best = warp_min(lesser(best, key));
+        }
+
+        uint64_t cost = best >> 16;
+        const int trio = a.three_colours ? best_trio(pairs, cost) : -1;
+        const int p = (trio < 0 ? best >> 8 : trio >> 16) & 0xff, q = (trio < 0 ? best : trio >> 8) & 0xff;
+        if (!lane_id()) {
+            const PaletteNode *node = a.lookup.palette->node;
+            plan[0] = node[p].index;
+            plan[1] = node[q].index;
+            plan[2] = trio < 0 ? ratio(colour(p), colour(q)) : 0xff;
+            plan[3] = node[trio < 0 ? 0 : trio & 0xff].index;
+        }
+    }
+
+    /**
+     * p << 16 | q << 8 | s for a 2x2 mix of p, q and twice s that costs less
+     * than the given cost, or -1. With h midway between p and q, Cauchy-Schwarz
+     * gives D(c, mix) + D(h, s) / 40 >= D(c, h) / 12 - ROUNDING for any s.
+     */
+    DEVICE int best_trio(int pairs, uint64_t cost) const
+    {
+        constexpr int ROUNDING = 1750000 / 4;
+        int trio = -1;
+
+        for (int n = nodes; n < pairs; n++) { // the first pairs are each a colour twice
+            const int pair = a.pairs[n];
+            const Colour p = colour(pair >> 8), q = colour(pair & 0xff), h = midway(p, q);
+            const uint64_t floor = distance(p, q) * (size / 2);
+            if (floor > cost)
+                break;
+            if (floor + 20 * size * (distance(target, h) / 12) > cost + 20 * size * ROUNDING)
+                continue;
+            uint64_t best = UINT64_MAX;
+            for (int s = lane_id(); s < nodes; s += 32) {
+                const uint64_t own =
+                    floor + 20 * size * distance(target, midway(h, colour(s))) + distance(h, colour(s)) * (size / 2);
+                if (s != pair >> 8 && s != (pair & 0xff))
+                    best = lesser(best, own << 8 | s);
+            }
+            best = warp_min(best);
+            const int found = pair << 8 | (int)(best & 0xff);
+            if (best >> 8 < cost || (best >> 8 == cost && found < trio)) {
+                cost = best >> 8;
+                trio = found;
+            }
+        }
+        return trio;
+    }
+
+    /**
+     * The distance from the target to the mean of count colours whose light is
+     * given. A float estimate picks two levels and an exact comparison picks
+     * one of them, so the result does not depend on the GPU's rounding.
+     */
+    DEVICE uint64_t mean_distance(const Colour &light, int count) const
+    {
+        const float bias = mad(fast_log2((float)count) + 24, -1 / 2.2F, 11.9943534F); // log2(PLAN_LEVELS)
+        int d[3];
+#pragma unroll
+        for (int k = 0; k < 3; k++) {
+            const int below =
+                lesser((int)fast_exp2(mad(fast_log2((float)light.c[k]), 1 / 2.2F, bias)), PLAN_LEVELS - 1);
+            d[k] = below + ((uint64_t)light.c[k] << 8 >= (uint64_t)tables.step[below] * count) -
+                   target.c[k] * PLAN_LEVEL_SCALE;
+        }
+        return LumaMetric::measure({d[0], d[1], d[2], METRIC_Y(d[0], d[1], d[2])});
+    }
+
+    DEVICE Colour plus(const Colour &light, int node, int times) const
+    {
+        return Colour::of([&](int k) { return light.c[k] + tables.light[node].c[k] * times; });
+    }
+
+    DEVICE void yliluoma2() const
+    {
+        Colour light = {};
+
+        for (int length = 0; length < size;) {
+            const int choices = highest_bit(clamp(length, 1, size - length)) + 1;
+            uint64_t best = UINT64_MAX;
+            for (int log2_times = 0; log2_times < choices; log2_times++)
+                for (int n = lane_id(); n < nodes; n += 32) {
+                    const uint64_t cost = mean_distance(plus(light, n, 1 << log2_times), length + (1 << log2_times));
+                    best = lesser(best, cost << 11 | n << 3 | log2_times);
+                }
+            best = warp_min(best);
+            const int node = best >> 3 & 0xff, times = 1 << (best & 7);
+            fill(length, length + times, node);
+            light = plus(light, node, times);
+            length += times;
+        }
+    }
+
+    /// The slots of the list that hold a node, as bits.
+    DEVICE uint64_t slots_of(int node) const
+    {
+        uint64_t bits = 0;
+        for (int i = lane_id(); i < size; i += 32)
+            bits |= (uint64_t)(list[i] == node) << i;
+        return warp_sum(bits);
+    }
+
+    static DEVICE int count_slots(uint64_t bits) { return count_bits(bits) + count_bits(bits >> 32); }
+
+    /// The best p << 8 | q to share count slots, p taking the smaller half, behind its cost.
+    DEVICE uint64_t best_halves(const Colour &rest, int count) const
+    {
+        uint64_t best = UINT64_MAX;
+        int p = lane_id() / nodes, q = lane_id() % nodes;
+        const int p_step = 32 / nodes, q_step = 32 % nodes;
+
+        while (p < nodes) {
+            if (p != q)
+                best = lesser(best, mean_distance(plus(plus(rest, p, count / 2), q, count - count / 2), size) << 16 |
+                                        p << 8 | q);
+            q += q_step;
+            p += p_step + (q >= nodes);
+            q -= q >= nodes ? nodes : 0;
+        }
+        return warp_min(best);
+    }
+
+    DEVICE void yliluoma3(int nearest_node) const
+    {
+        Colour light = plus({}, nearest_node, size);
+        uint64_t cost = mean_distance(light, size);
+
+        for (;;) {
+            uint64_t replaced = 0, unseen = UINT64_MAX >> (64 - size);
+            int old = -1, halves = 0;
+
+            sync_warp();
+            while (unseen) {
+                const int node = list[(uint32_t)unseen ? lowest_bit(unseen) : 32 + lowest_bit(unseen >> 32)];
+                const uint64_t slots = slots_of(node);
+                const uint64_t best = best_halves(plus(light, node, -count_slots(slots)), count_slots(slots));
+                if (best >> 16 < cost || (best >> 16 == cost && node < old)) {
+                    cost = best >> 16;
+                    old = node;
+                    replaced = slots;
+                    halves = best & 0xffff;
+                }
+                unseen &= ~slots;
+            }
+            if (old < 0)
+                return;
+            const int count = count_slots(replaced), p = halves >> 8, q = halves & 0xff;
+            sync_warp();
+            for (int i = lane_id(); i < size; i += 32)
+                if (replaced >> i & 1)
+                    list[i] = count_slots(replaced & ((1ULL << i) - 1)) < count / 2 ? p : q;
+            light = plus(plus(plus(light, old, -count), p, count / 2), q, count - count / 2);
+        }
+    }
+
+    DEVICE void knoll() const
+    {
+        Colour error = {};
+
+        for (int i = 0; !lane_id() && i < size; i++) {
+            const Colour aim =
+                Colour::of([&](int k) { return clamp(target.c[k] + (error.c[k] * a.knoll_factor >> 16), 0, 255); });
+            const int node = tables.node_of[nearest(a.lookup, pack_rgb(aim.c[0], aim.c[1], aim.c[2]))];
+            list[i] = node;
+            error = Colour::of([&](int k) { return error.c[k] + target.c[k] - channel(tables.rgb[node], k); });
+        }
+    }
+
+    DEVICE int luma_key(int i) const
+    {
+        const Colour c = colour(list[i]);
+        return METRIC_Y(c.c[0], c.c[1], c.c[2]) << 8 | list[i];
+    }
+
+    /// Writes the list's palette indices, the darkest first.
+    DEVICE void write_sorted(uint8_t *plan) const
+    {
+        sync_warp();
+        const auto key_at = [&](int i) { return i < size ? (uint32_t)luma_key(i) << 6 | i : ~0U; };
+        const uint32_t key[2] = {key_at(lane_id()), key_at(lane_id() + 32)};
+        int rank[2] = {};
+
+        for (int i = 0; i < size; i++) {
+            const uint32_t other = shuffle(i < 32 ? key[0] : key[1], i);
+            rank[0] += other < key[0];
+            rank[1] += other < key[1];
+        }
+#pragma unroll
+        for (int j = 0; j < 2; j++)
+            if (lane_id() + 32 * j < size)
+                plan[rank[j]] = a.lookup.palette->node[key[j] >> 6 & 0xff].index;
+        sync_warp();
+    }
+};
+
+#endif /* AVFILTER_CUDA_DITHER_MIXING_CUH */

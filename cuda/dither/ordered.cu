@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * The jobs that need one look-up a pixel: ordered dithering, and a palette's error.
+ */
+
+#include "colour/threshold_map.cuh"
+#include "core/store.cuh"
+#include "dither/dither_args.h"
+#include "palette/nearest.cuh"
+
+KERNEL(dither_ordered, OrderedArgs, CUDA_THREADS)
+{
+    const int x = run_x(), y = run_y();
+    int pixels[CUDA_RUN], indices[CUDA_RUN];
+
+    if (x >= a.argb.width || y >= a.argb.height)
+        return;
+    const Vector offsets = *(const Vector *)&a.offsets[map_position(x, y)];
+    load_samples<uint32_t>(a.argb, x, y, 0, pixels);
+#pragma unroll
+    for (int i = 0; i < CUDA_RUN; i++) {
+        const int offset = (int16_t)sample_of<uint16_t>(offsets, i);
+        const auto moved = [&](int k) { return clamp(channel(pixels[i], k) + offset, 0, 255); };
+        indices[i] = nearest(a.lookup, pack_rgb(moved(0), moved(1), moved(2)));
+    }
+#pragma unroll
+    for (int i = 0; i < CUDA_RUN; i++)
+        indices[i] = is_transparent(a.lookup, pixels[i]) ? a.lookup.transparent : indices[i];
+    store_samples<uint8_t>(a.indices, x, y, 0, indices);
+}
+
+KERNEL(sum_palette_error, PaletteErrorArgs, CUDA_THREADS)
+{
+    const int x = run_x(), y = run_y();
+    uint32_t sum = 0;
+
+    if (x < a.argb.width && y < a.argb.height) {
+        int pixels[CUDA_RUN];
+        load_samples<uint32_t>(a.argb, x, y, 0, pixels);
+#pragma unroll
+        for (int i = 0; i < CUDA_RUN; i++) {
+            const uint32_t chosen = a.lookup.palette->colour[nearest(a.lookup, pixels[i] & 0xffffff)];
+#pragma unroll
+            for (int k = 0; k < 3; k++) {
+                const int d = channel(pixels[i], k) - channel(chosen, k);
+                sum += x + i < a.argb.width && !is_transparent(a.lookup, pixels[i]) ? d * d : 0;
+            }
+        }
+    }
+    sum = warp_sum(sum);
+    if (!lane_id() && sum)
+        atomic_add(a.sum, (uint64_t)sum);
+}

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Frames to ARGB, and palette indices to frames.
+ */
+
+#include "core/store.cuh"
+#include "palette/argb_args.h"
+#include "regions/box.cuh"
+
+KERNEL(unpack_argb, UnpackArgs, CUDA_THREADS)
+{
+    const int x = run_x(), y = run_y();
+    int argb[CUDA_RUN];
+
+    if (x >= a.argb.width || y >= a.argb.height)
+        return;
+    Run run = load_run<true, false>(a.src, x, y);
+    to_rgb8(a.src, a.to_rgb, run);
+#pragma unroll
+    for (int i = 0; i < CUDA_RUN; i++)
+        argb[i] = (a.src.has_alpha ? run.c[3][i] : 255U) << 24 | run.c[0][i] << 16 | run.c[1][i] << 8 | run.c[2][i];
+    store_samples<uint32_t>(a.argb, x, y, 0, argb);
+}
+
+KERNEL(expand_indices, ExpandArgs, CUDA_THREADS)
+{
+    const int x = run_x();
+
+    if (x >= a.indices.width)
+        return;
+    store_rgb(a.dst, a.to_yuv, x, run_y(), [&](int y) {
+        int indices[CUDA_RUN];
+        Run run;
+        load_samples<uint8_t>(a.indices, x, y, 0, indices);
+#pragma unroll
+        for (int i = 0; i < CUDA_RUN; i++) {
+            const Words<1> bgra = {{a.colours[indices[i]]}};
+#pragma unroll
+            for (int k = 0; k < 4; k++)
+                run.c[k][i] = sample_of<uint8_t>(bgra, k < 3 ? 2 - k : 3) * 257;
+        }
+        return run;
+    });
+}
+
+/// The bounding box of the pixels that differ.
+KERNEL(find_changes, ChangesArgs, CUDA_THREADS)
+{
+    const int x = run_x(), y = run_y();
+    CUDABox box = {};
+
+    if (x < a.argb.width && y < a.argb.height) {
+        int now[CUDA_RUN], before[CUDA_RUN];
+        uint32_t bits = 0;
+        load_samples<uint32_t>(a.argb, x, y, 0, now);
+        load_samples<uint32_t>(a.previous, x, y, 0, before);
+#pragma unroll
+        for (int i = 0; i < CUDA_RUN; i++)
+            bits |= (x + i < a.argb.width && now[i] != before[i]) << i;
+        if (bits)
+            add_bits(box, bits, x, y);
+    }
+    block_merge(a.box, box);
+}

@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * The largest 8-connected regions of a mask, by union-find over the runs of
+ * ones in its words. A region's root is its lowest label, whatever order the
+ * threads run in. The kernels run in the order given here, a thread a word.
+ */
+
+#include "core/image_args.h"
+#include "regions/box.cuh"
+#include "regions/label_args.h"
+
+/// The lowest run of ones.
+DEVICE uint32_t first_run(uint32_t bits) { return bits & ~(bits + (bits & -bits)); }
+
+/// Calls visit(label, run) for each run of a mask word.
+template <class Visit> DEVICE void for_runs(const CUDAMask &mask, int word, Visit visit)
+{
+    uint32_t label = word * LABELS_PER_WORD;
+
+    for (uint32_t bits = word < mask.words * mask.height ? mask.bits[word] : 0; bits; bits ^= first_run(bits))
+        visit(label++, first_run(bits));
+}
+
+/// Follows parents to the root, pointing each label on the way at its grandparent.
+DEVICE uint32_t find_root(uint32_t *parent, uint32_t label)
+{
+    for (uint32_t up = load_live(&parent[label]); up != label;) {
+        const uint32_t next = load_live(&parent[up]);
+        if (next != up)
+            atomic_min(&parent[label], next);
+        label = up;
+        up = next;
+    }
+    return label;
+}
+
+DEVICE void unite(uint32_t *parent, uint32_t a, uint32_t b)
+{
+    // If another thread re-parents the higher root first, go on from where that points.
+    while ((a = find_root(parent, a)) != (b = find_root(parent, b))) {
+        const uint32_t high = greater(a, b);
+        b = lesser(a, b);
+        a = atomic_min(&parent[high], b);
+        if (a == high)
+            break;
+    }
+}
+
+KERNEL(regions_label, LabelArgs, CUDA_THREADS)
+{
+    const int word = global_id();
+
+    if (word < LABEL_MAX_REGIONS)
+        a.list->largest[word] = 0;
+    for_runs(a.mask, word, [&](uint32_t label, uint32_t run) {
+        CUDABox box = {};
+        add_bits(box, run, word % a.mask.words * 32, word / a.mask.words);
+        a.box[label] = box;
+        a.parent[label] = label;
+    });
+}
+
+KERNEL(regions_join, LabelArgs, CUDA_THREADS)
+{
+    const int word = global_id(), column = word % a.mask.words, above = word - a.mask.words;
+
+    for_runs(a.mask, word, [&](uint32_t label, uint32_t run) {
+        const uint32_t to_left = column ? run << 31 : 0, to_right = column + 1 < a.mask.words ? run >> 31 : 0;
+        const int neighbour[4] = {word - 1, above - 1, above, above + 1};
+        const uint32_t touched[4] = {to_left, to_left, run | run << 1 | run >> 1, to_right};
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            if (touched[i] && (!i || above >= 0))
+                for_runs(a.mask, neighbour[i], [&](uint32_t other, uint32_t other_run) {
+                    if (other_run & touched[i])
+                        unite(a.parent, label, other);
+                });
+        }
+    });
+}
+
+KERNEL(regions_merge, LabelArgs, CUDA_THREADS)
+{
+    for_runs(a.mask, global_id(), [&](uint32_t label, uint32_t) {
+        const uint32_t root = find_root(a.parent, label);
+        if (root != label)
+            atomic_merge(&a.box[root], a.box[label]);
+    });
+}
+
+/// Each place in the list keeps the larger key and hands the smaller on, so the list ends up sorted.
+KERNEL(regions_rank, LabelArgs, CUDA_THREADS)
+{
+    for_runs(a.mask, global_id(), [&](uint32_t label, uint32_t) {
+        if (a.parent[label] != label || a.box[label].area < a.min_area)
+            return;
+        uint64_t key = (uint64_t)a.box[label].area << 32 | ~label;
+        for (int i = 0; i < a.max_regions && key > load_live(&a.list->largest[a.max_regions - 1]); i++)
+            key = lesser(key, atomic_max(&a.list->largest[i], key));
+    });
+}
+
+KERNEL(regions_list, LabelArgs, LABEL_MAX_REGIONS)
+{
+    const uint64_t key = a.list->largest[thread_id()];
+    a.list->box[thread_id()] = key ? a.box[~(uint32_t)key] : CUDABox{};
+}

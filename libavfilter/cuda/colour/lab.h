@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * The colour science that the Lab filters share: curves, primaries and whites,
+ * all from libavutil/csp.h.
+ */
+
+#ifndef AVFILTER_CUDA_COLOUR_LAB_H
+#define AVFILTER_CUDA_COLOUR_LAB_H
+
+#include "libavutil/frame.h"
+
+#include "colour/lab_args.h"
+#include "colour/yuv.h"
+#include "core/device.h"
+#include "core/options.h"
+
+enum LabWhite { LAB_D50, LAB_D65 };
+
+/// The RGB space on the other side of Lab, and its transform in one direction.
+typedef struct CUDALabSpace {
+    enum AVColorTransferCharacteristic trc;
+    enum AVColorPrimaries primaries;
+    int white;
+    LabTransform transform;
+    CUDABuffer curve;
+} CUDALabSpace;
+
+/// Brings the transform up to date, if need be. Untagged is sRGB.
+int ff_cuda_lab_space(CUDADevice *dev, CUDALabSpace *space, enum AVColorTransferCharacteristic trc,
+                      enum AVColorPrimaries primaries, int white, int to_lab);
+
+/// Prepares to read a YUV or RGB frame as Lab. trc overrides the frame's tag unless it is unspecified.
+int ff_cuda_lab_source(CUDADevice *dev, CUDALabSpace *space, LabSource *src, const CUDAImage *image,
+                       const AVFrame *frame, enum AVColorTransferCharacteristic trc, int white);
+
+/// If the frame is marked as Lab, sets *white and returns 1.
+int ff_cuda_lab_marked(void *log, const AVFrame *frame, int *white);
+
+int ff_cuda_lab_mark(AVFrame *frame, int white);
+
+/// Fails, with a message, unless the format is one that holds Lab.
+int ff_cuda_lab_check_format(void *log, enum AVPixelFormat format);
+
+// clang-format off
+#define LAB_OPTIONS(Context, white_help, trc_help) \
+    { "white", white_help, offsetof(Context, white), AV_OPT_TYPE_INT, { .i64 = LAB_D50 }, LAB_D50, LAB_D65, CUDA_COMMAND, .unit = "white" }, \
+        CUDA_CHOICE("white", "d50", "Bradford-adapted, as ICC and lcms2", LAB_D50), \
+        CUDA_CHOICE("white", "d65", "as scikit-image and OpenCV",         LAB_D65), \
+    { "trc", trc_help, offsetof(Context, trc), AV_OPT_TYPE_INT, { .i64 = AVCOL_TRC_UNSPECIFIED }, 0, AVCOL_TRC_NB - 1, CUDA_OPTION, .unit = "trc" }, \
+        CUDA_CHOICE("trc", "auto",         "the frame's tag; sRGB if it has none", AVCOL_TRC_UNSPECIFIED),  \
+        CUDA_CHOICE("trc", "iec61966-2-1", "sRGB",      AVCOL_TRC_IEC61966_2_1), \
+        CUDA_CHOICE("trc", "srgb",         "sRGB",      AVCOL_TRC_IEC61966_2_1), \
+        CUDA_CHOICE("trc", "bt709",        "BT.1886",   AVCOL_TRC_BT709),        \
+        CUDA_CHOICE("trc", "smpte170m",    "BT.1886",   AVCOL_TRC_SMPTE170M),    \
+        CUDA_CHOICE("trc", "smpte240m",    "BT.1886",   AVCOL_TRC_SMPTE240M),    \
+        CUDA_CHOICE("trc", "bt2020-10",    "BT.1886",   AVCOL_TRC_BT2020_10),    \
+        CUDA_CHOICE("trc", "bt2020-12",    "BT.1886",   AVCOL_TRC_BT2020_12),    \
+        CUDA_CHOICE("trc", "bt470m",       "gamma 2.2", AVCOL_TRC_GAMMA22),      \
+        CUDA_CHOICE("trc", "gamma22",      "gamma 2.2", AVCOL_TRC_GAMMA22),      \
+        CUDA_CHOICE("trc", "bt470bg",      "gamma 2.8", AVCOL_TRC_GAMMA28),      \
+        CUDA_CHOICE("trc", "gamma28",      "gamma 2.8", AVCOL_TRC_GAMMA28),      \
+        CUDA_CHOICE("trc", "linear",       "no curve",  AVCOL_TRC_LINEAR),       \
+        CUDA_CHOICE("trc", "smpte2084",    "PQ",        AVCOL_TRC_SMPTE2084),    \
+        CUDA_CHOICE("trc", "arib-std-b67", "HLG",       AVCOL_TRC_ARIB_STD_B67)
+// clang-format on
+
+#endif /* AVFILTER_CUDA_COLOUR_LAB_H */

@@ -1,0 +1,126 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * YUV matrices and ranges for kernels.
+ */
+
+#include <math.h>
+
+#include "libavutil/common.h"
+#include "libavutil/csp.h"
+#include "libavutil/log.h"
+#include "libavutil/pixdesc.h"
+
+#include "colour/yuv.h"
+
+typedef struct YUVSpace {
+    double weight[3]; ///< of R, G and B in luma
+    int black, neutral;
+    int luma_span, chroma_span;
+} YUVSpace;
+
+static int describe_space(void *log, YUVSpace *s, const CUDAImage *image, const AVFrame *frame)
+{
+    const enum AVColorSpace tag = frame->colorspace;
+    const AVLumaCoefficients *luma =
+        av_csp_luma_coeffs_from_avcsp(tag == AVCOL_SPC_UNSPECIFIED ? AVCOL_SPC_BT470BG : tag);
+    const int full = frame->color_range == AVCOL_RANGE_JPEG, unit = 1 << (image->depth - 8);
+
+    // These three have coefficients in csp.h, but are not a matrix of that form.
+    if (!luma || tag == AVCOL_SPC_RGB || tag == AVCOL_SPC_YCGCO || tag == AVCOL_SPC_BT2020_CL) {
+        const char *name = av_color_space_name(tag);
+
+        av_log(log, AV_LOG_ERROR,
+               "Cannot convert YUV with the matrix %s. If the tag is wrong, "
+               "override it with setparams=colorspace=bt709 before this filter.\n",
+               name ? name : "?");
+        return AVERROR(ENOSYS);
+    }
+    *s = (YUVSpace){
+        .weight      = {av_q2d(luma->cr), 1 - av_q2d(luma->cr) - av_q2d(luma->cb), av_q2d(luma->cb)},
+        .black       = full ? 0 : 16 * unit,
+        .neutral     = 128 * unit,
+        .luma_span   = full ? 256 * unit - 1 : 219 * unit,
+        .chroma_span = full ? 256 * unit - 1 : 224 * unit,
+    };
+    return 0;
+}
+
+int ff_cuda_refuse_lab(void *log, const AVFrame *frame)
+{
+    if (!av_dict_get(frame->metadata, CUDA_LAB_KEY, NULL, 0))
+        return 0;
+    av_log(log, AV_LOG_ERROR, "These frames hold Lab, not YUV or RGB. Put lab2rgb_cuda before this filter.\n");
+    return AVERROR(EINVAL);
+}
+
+int ff_cuda_yuv_to_rgb(void *log, CUDAYUVToRGB *to_rgb, const CUDAImage *image, const AVFrame *frame)
+{
+    double term[CUDA_NB_TERMS];
+    YUVSpace s;
+    int ret;
+
+    if ((ret = ff_cuda_refuse_lab(log, frame)) < 0 || image->is_rgb)
+        return ret;
+    if ((ret = describe_space(log, &s, image, frame)) < 0)
+        return ret;
+
+    term[CUDA_Y]  = 1.0 / s.luma_span;
+    term[CUDA_RV] = 2 * (1 - s.weight[0]) / (s.chroma_span * CUDA_CHROMA_SCALE);
+    term[CUDA_BU] = 2 * (1 - s.weight[2]) / (s.chroma_span * CUDA_CHROMA_SCALE);
+    term[CUDA_GU] = -term[CUDA_BU] * s.weight[2] / s.weight[1];
+    term[CUDA_GV] = -term[CUDA_RV] * s.weight[0] / s.weight[1];
+    for (int i = 0; i < CUDA_NB_TERMS; i++) {
+        to_rgb->real[i]  = term[i];
+        to_rgb->fixed[i] = lrint(ldexp(255 * term[i], CUDA_TO_RGB_BITS));
+    }
+    to_rgb->black = s.black;
+    return 0;
+}
+
+int ff_cuda_rgb_to_yuv(void *log, CUDARGBToYUV *to_yuv, const CUDAImage *image, const AVFrame *frame)
+{
+    YUVSpace s;
+    int ret;
+
+    if (image->is_rgb)
+        return 0;
+    if ((ret = describe_space(log, &s, image, frame)) < 0)
+        return ret;
+    for (int k = 0; k < 3; k++) {
+        const double row[3] = {
+            s.weight[k] * s.luma_span,
+            ((k == 2) - s.weight[k]) / (2 * (1 - s.weight[2])) * s.chroma_span,
+            ((k == 0) - s.weight[k]) / (2 * (1 - s.weight[0])) * s.chroma_span,
+        };
+
+        for (int i = 0; i < 3; i++)
+            to_yuv->matrix[i][k] = lrint(ldexp(row[i] / 65535, CUDA_TO_YUV_BITS));
+        to_yuv->offset[k] = k ? s.neutral : s.black;
+    }
+    return 0;
+}
+
+int ff_cuda_colour_samples(void *log, int samples[3], const uint8_t rgb[3], const CUDAImage *image,
+                           const AVFrame *frame)
+{
+    CUDARGBToYUV e = {0};
+    const int ret  = ff_cuda_rgb_to_yuv(log, &e, image, frame);
+
+    for (int k = 0; k < 3; k++) {
+        const double sum =
+            257.0 * rgb[0] * e.matrix[k][0] + 257.0 * rgb[1] * e.matrix[k][1] + 257.0 * rgb[2] * e.matrix[k][2];
+
+        samples[k] =
+            image->is_rgb ? rgb[k] : av_clip_uintp2(lrint(ldexp(sum, -CUDA_TO_YUV_BITS)) + e.offset[k], image->depth);
+    }
+    return ret;
+}
+
+void ff_cuda_tag_stored(AVFrame *frame, const CUDAImage *image, enum AVColorSpace matrix, enum AVColorRange range)
+{
+    frame->colorspace      = image->is_rgb ? AVCOL_SPC_RGB : matrix;
+    frame->color_range     = image->is_rgb ? AVCOL_RANGE_JPEG : range;
+    frame->chroma_location = image->log2_chroma_w ? AVCHROMA_LOC_CENTER : AVCHROMA_LOC_UNSPECIFIED;
+}

@@ -1,0 +1,259 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Dithers ARGB planes to a palette.
+ */
+
+#include <string.h>
+
+#include "libavutil/common.h"
+#include "libavutil/mem.h"
+
+#include "colour/oklab.h"
+#include "colour/threshold_map.h"
+#include "dither/ditherer.h"
+#include "palette/nearest.h"
+#include "palette/palette_tree.h"
+
+CUDA_KERNEL(sum_palette_error);
+CUDA_KERNEL(plans_evict);
+CUDA_KERNEL(plans_claim);
+CUDA_KERNEL(plans_apply);
+
+#define NB_COLOURS (1 << 24)
+
+/// Thumbnails are searched pixel by pixel; the table of all colours is filled once this many have been.
+#define TABLE_WORTHWHILE (1 << 16)
+
+#define MAX_PLANS   (1 << 21)
+#define MAX_PLANNED (1 << 19) ///< pixels at a time
+
+static int scaled_strength(const DitherSettings *s)
+{
+    return lrintf(s->strength * DITHER_UNIT);
+}
+
+/// Uploads what the mode adds to each pixel, or the entry of its plan that each pixel takes.
+static void upload_map(CUDADevice *dev, CUDADitherer *d)
+{
+    const DitherSettings *s = &d->settings;
+    const int planned = ff_cuda_dither_mode(s)->kind == DITHER_PLANNED, strength = scaled_strength(s);
+    const int spacing = s->mode == DITHER_BLUE_NOISE ? ff_cuda_palette_spacing(&d->nodes) : 0;
+    int16_t map[THRESHOLD_MAP_SIZE];
+    const int levels = ff_cuda_threshold_map(map, planned                        ? s->matrix
+                                                  : s->mode == DITHER_BLUE_NOISE ? MAP_BLUE_NOISE
+                                                                                 : MAP_BAYER8);
+    const int size = d->plan_size = FFMIN(levels, PLAN_SIZE);
+
+    for (int i = 0; i < THRESHOLD_MAP_SIZE; i++) {
+        const int entry = map[i] * size / levels;
+
+        if (s->mode == DITHER_KNOLL)
+            map[i] = entry;
+        else if (planned)
+            map[i] = av_clip(size / 2 + (entry - size / 2) * strength / DITHER_UNIT, 0, size - 1);
+        else if (s->mode == DITHER_BAYER)
+            map[i] = ((map[i] >> s->bayer_scale) - (32 >> s->bayer_scale)) * strength / DITHER_UNIT;
+        else // just under half the spacing each way, so that evenly spaced colours stay as they are
+            map[i] = ROUNDED_DIV((int64_t)(2 * map[i] + 1 - levels) * FFMAX(spacing - 1, 0) * strength,
+                                 2 * levels * DITHER_UNIT);
+    }
+    ff_cuda_upload(dev, &d->map, map, sizeof(map));
+}
+
+static void upload_pairs(CUDADevice *dev, CUDADitherer *d)
+{
+    uint16_t *pairs;
+    const int count = ff_cuda_palette_pairs(&pairs, &d->nodes);
+
+    if (count < 0)
+        ff_cuda_fail(dev, count);
+    else
+        ff_cuda_upload(dev, &d->pairs, pairs, count * sizeof(*pairs));
+    av_free(pairs);
+}
+
+int ff_cuda_ditherer_set(CUDADevice *dev, CUDADitherer *d, const CUDAPalette *palette, const DitherSettings *settings)
+{
+    const int needs                 = ff_cuda_dither_mode(settings)->needs;
+    const enum PaletteMetric metric = needs & NEEDS_LUMA_METRIC ? METRIC_LUMA : METRIC_OKLAB;
+    const int same_colours          = palette->count == d->palette.count &&
+                             !memcmp(palette->colour, d->palette.colour, palette->count * sizeof(uint32_t));
+    const int same_table = same_colours && metric == d->nodes.metric;
+
+    if (same_colours && ff_cuda_same_settings(settings, &d->settings))
+        return 0;
+    if (ff_cuda_ditherer_finish(dev, d) < 0)
+        return dev->error;
+    ff_cuda_palette_nodes(&d->nodes, palette, metric);
+    if (!d->nodes.nb_nodes) {
+        av_log(dev->log, AV_LOG_ERROR, "The palette has no opaque colour.\n");
+        ff_cuda_fail(dev, AVERROR(EINVAL));
+        return dev->error;
+    }
+    d->palette         = *palette;
+    d->settings        = *settings;
+    d->pixels_searched = 0;
+    d->is_fresh        = 1;
+    d->lookup          = (PaletteLookup){
+                 .palette = ff_cuda_upload(dev, &d->device_palette, &d->nodes, sizeof(d->nodes)),
+                 .oklab   = metric == METRIC_OKLAB ? ff_cuda_oklab_tables(dev, &d->oklab) : NULL,
+                 .table   = same_table ? d->lookup.table : NULL,
+    };
+    for (int i = 0; i < palette->count; i++) {
+        if (palette->colour[i] >> 24 < settings->alpha_threshold) {
+            d->lookup.transparent     = i;
+            d->lookup.alpha_threshold = settings->alpha_threshold;
+        }
+    }
+    upload_map(dev, d);
+    if (needs & NEEDS_PAIRS)
+        upload_pairs(dev, d);
+    return dev->error;
+}
+
+/// The lookup to use for a plane.
+static PaletteLookup lookup_for(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb)
+{
+    d->pixels_searched += (int64_t)argb->width * argb->height;
+    if (!d->lookup.table && d->pixels_searched >= TABLE_WORTHWHILE)
+        ff_cuda_nearest_table(dev, &d->table, &d->lookup, d->nodes.metric);
+    return d->lookup;
+}
+
+/// All the queued pictures at once.
+static void diffuse(CUDADevice *dev, CUDADitherer *d)
+{
+    const CUDAPlane *first = &d->queued[0]->argb.current;
+    const int bands        = ff_cuda_blocks(first->height, DIFFUSE_BAND);
+    const size_t words = 1 + (size_t)bands * first->width, size = d->nb_queued * words * sizeof(uint64_t);
+    uint64_t *handoff = ff_cuda_reserve(dev, &d->handoff, size);
+    DiffuseArgs args  = {.strength = scaled_strength(&d->settings)};
+
+    for (int i = 0; i < d->nb_queued && dev->error >= 0; i++) {
+        CUDAARGB *argb = &d->queued[i]->argb;
+
+        args.lookup = lookup_for(dev, d, &argb->current);
+        args.job[i] = (DiffuseJob){argb->current, d->queued[i]->indices, .handoff = handoff + i * words};
+        if (d->settings.rectangle && !d->is_fresh)
+            args.job[i].changes = ff_cuda_argb_changes(dev, argb);
+    }
+    ff_cuda_clear(dev, handoff, size);
+    ff_cuda_launch(dev, &ff_cuda_dither_mode(&d->settings)->kernel, (CUDAGrid){bands, d->nb_queued, .threads = 32},
+                   &args);
+}
+
+static void fill_gamma(void *data)
+{
+    PlanGamma *gamma = data;
+
+    for (int i = 0; i < 256; i++)
+        gamma->light[i] = lrint(ldexp(pow(i / 255.0, 2.2), 24));
+    for (int i = 0; i < PLAN_LEVELS; i++)
+        gamma->step[i] = llrint(ldexp(pow((i + 0.5) / PLAN_LEVELS, 2.2), 32));
+}
+
+/// Gives the arguments a table of plans with room for some frames' worth of colours.
+static void reserve_plans(CUDADevice *dev, CUDADitherer *d, PlanArgs *args, int64_t pixels)
+{
+    const uint32_t capacity = FFMIN(4 * pixels, MAX_PLANS);
+
+    args->slot_of   = ff_cuda_reserve(dev, &d->slots, NB_COLOURS * sizeof(uint32_t));
+    args->colour_of = ff_cuda_reserve(dev, &d->plan_colours, capacity * sizeof(uint32_t));
+    args->plans     = ff_cuda_reserve(dev, &d->plans, (size_t)capacity * PLAN_SIZE);
+    args->counters  = ff_cuda_reserve(dev, &d->counters, sizeof(PlanCounters));
+    if (d->is_fresh || capacity != d->plan_capacity) {
+        ff_cuda_clear(dev, args->slot_of, NB_COLOURS * sizeof(uint32_t));
+        ff_cuda_clear(dev, args->counters, sizeof(PlanCounters));
+    }
+    d->plan_capacity = capacity;
+}
+
+static CUDAPlane rows_of(CUDAPlane plane, int top, int count)
+{
+    plane.data += (ptrdiff_t)top * plane.pitch;
+    plane.height = FFMIN(count, plane.height - top);
+    return plane;
+}
+
+static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb, const CUDAPlane *indices)
+{
+    const DitherSettings *s  = &d->settings;
+    const DitherMode *mode   = ff_cuda_dither_mode(s);
+    const int rows           = FFMIN(MAX_PLANNED / argb->width, argb->height);
+    const CUDAGrid whole_gpu = {.x = dev->nb_multiprocessors * 8};
+    PlanArgs args            = {
+                   .lookup        = mode->needs & NEEDS_NEAREST ? lookup_for(dev, d, argb) : d->lookup,
+                   .is_pair       = !!(mode->needs & NEEDS_PAIRS),
+                   .three_colours = s->three_colours,
+                   .size          = d->plan_size,
+                   .knoll_factor  = lrint(0.09 * s->strength * 65536),
+                   .thresholds    = d->map.data,
+                   .gamma         = ff_cuda_table(dev, &d->gamma, sizeof(PlanGamma), fill_gamma),
+                   .pairs         = d->pairs.data,
+    };
+
+    reserve_plans(dev, d, &args, (int64_t)argb->width * argb->height);
+    args.evict_above = d->plan_capacity - rows * argb->width;
+    for (args.top = 0; args.top < argb->height && dev->error >= 0; args.top += rows) {
+        CUDAGrid pixels = {.x = ff_cuda_blocks(argb->width, CUDA_THREADS)};
+
+        args.argb    = rows_of(*argb, args.top, rows);
+        args.indices = rows_of(*indices, args.top, rows);
+        pixels.y     = args.argb.height;
+        ff_cuda_launch(dev, &plans_evict, whole_gpu, &args);
+        ff_cuda_launch(dev, &plans_claim, pixels, &args);
+        ff_cuda_launch(dev, &mode->kernel, whole_gpu, &args);
+        ff_cuda_launch(dev, &plans_apply, pixels, &args);
+    }
+}
+
+void ff_cuda_ditherer_queue(CUDADevice *dev, CUDADitherer *d, DitherJob *job)
+{
+    job->indices = ff_cuda_scratch_plane(dev, &job->index_plane, job->argb.current.width, job->argb.current.height, 1);
+    d->queued[d->nb_queued++] = job;
+}
+
+static int write_frame(CUDADevice *dev, const CUDADitherer *d, const DitherJob *job)
+{
+    if (job->out->format != AV_PIX_FMT_PAL8)
+        return ff_cuda_expand_indices(dev, &job->image, job->out, &job->indices, d->lookup.palette->colour);
+    ff_cuda_palette_pad((uint32_t *)job->out->data[1], &d->palette);
+    return ff_cuda_download_plane(dev, job->out->data[0], job->out->linesize[0], &job->indices);
+}
+
+int ff_cuda_ditherer_finish(CUDADevice *dev, CUDADitherer *d)
+{
+    const DitherMode *mode = ff_cuda_dither_mode(&d->settings);
+
+    if (d->nb_queued && mode->kind == DITHER_DIFFUSION)
+        diffuse(dev, d);
+    for (int i = 0; i < d->nb_queued; i++) {
+        const DitherJob *job = d->queued[i];
+        const CUDAPlane *in  = &job->argb.current;
+
+        if (mode->kind == DITHER_PLANNED)
+            follow_plans(dev, d, in, &job->indices);
+        else if (mode->kind == DITHER_ORDERED)
+            ff_cuda_launch(dev, &mode->kernel, ff_cuda_run_grid(in->width, in->height),
+                           &(OrderedArgs){lookup_for(dev, d, in), *in, job->indices, d->map.data});
+        d->is_fresh = 0;
+        ff_cuda_fail(dev, write_frame(dev, d, job));
+    }
+    d->nb_queued = 0;
+    return dev->error;
+}
+
+int ff_cuda_ditherer_mse(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb, double *mse)
+{
+    const PaletteErrorArgs args = {lookup_for(dev, d, argb), *argb, ff_cuda_reserve(dev, &d->mse, sizeof(uint64_t))};
+    uint64_t sum                = 0;
+    int ret;
+
+    ff_cuda_clear(dev, args.sum, sizeof(sum));
+    ff_cuda_launch(dev, &sum_palette_error, ff_cuda_run_grid(argb->width, argb->height), &args);
+    ret  = ff_cuda_download(dev, &sum, args.sum, sizeof(sum));
+    *mse = (double)sum / argb->width / argb->height;
+    return ret;
+}

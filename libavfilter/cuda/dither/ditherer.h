@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Dithers ARGB planes to a palette, and writes the results to frames. Pictures
+ * are queued, because error diffusion takes no longer for several than for one.
+ */
+
+#ifndef AVFILTER_CUDA_DITHER_DITHERER_H
+#define AVFILTER_CUDA_DITHER_DITHERER_H
+
+#include "dither/dither_args.h"
+#include "dither/modes.h"
+#include "palette/argb.h"
+#include "palette/palette.h"
+
+typedef struct DitherSettings {
+    int mode;   ///< a DitherModeID
+    int matrix; ///< a ThresholdMap
+    float strength;
+    int bayer_scale;
+    int rectangle; ///< diffuse only where the frame changed
+    int alpha_threshold;
+    int three_colours;
+} DitherSettings;
+
+static inline const DitherMode *ff_cuda_dither_mode(const DitherSettings *settings)
+{
+    return &ff_cuda_dither_modes[settings->mode];
+}
+
+static inline int ff_cuda_same_settings(const DitherSettings *a, const DitherSettings *b)
+{
+    return a->mode == b->mode && a->matrix == b->matrix && a->strength == b->strength &&
+           a->bayer_scale == b->bayer_scale && a->rectangle == b->rectangle &&
+           a->alpha_threshold == b->alpha_threshold && a->three_colours == b->three_colours;
+}
+
+/// A picture on its way. The buffers serve the next picture too.
+typedef struct DitherJob {
+    CUDAARGB argb;
+    AVFrame *out;    ///< tagged already; pal8 in software, or else
+    CUDAImage image; ///< its CUDA picture
+    CUDAPlane indices;
+    CUDABuffer index_plane;
+} DitherJob;
+
+typedef struct CUDADitherer {
+    CUDAPalette palette;
+    DitherSettings settings;
+    PaletteNodes nodes;
+    PaletteLookup lookup;
+    int64_t pixels_searched; ///< without the table, since the palette changed
+    int plan_size;
+    uint32_t plan_capacity;
+    int is_fresh; ///< nothing has been dithered with this palette and these settings
+
+    DitherJob *queued[DIFFUSE_FRAMES];
+    int nb_queued;
+    CUDABuffer device_palette, oklab, table, map, handoff, mse;
+    CUDABuffer gamma, pairs, slots, plan_colours, plans, counters;
+} CUDADitherer;
+
+/// Does nothing if the palette and settings are those in use. Otherwise it first finishes with the old ones.
+int ff_cuda_ditherer_set(CUDADevice *dev, CUDADitherer *d, const CUDAPalette *palette, const DitherSettings *settings);
+
+/// The jobs in the queue have one size. With a rectangle, each must be finished before the next, in the same DitherJob.
+void ff_cuda_ditherer_queue(CUDADevice *dev, CUDADitherer *d, DitherJob *job);
+
+/// Dithers the queued pictures, and writes their frames.
+int ff_cuda_ditherer_finish(CUDADevice *dev, CUDADitherer *d);
+
+/// The mean squared RGB distance from the pixels to their nearest colours.
+int ff_cuda_ditherer_mse(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb, double *mse);
+
+#endif /* AVFILTER_CUDA_DITHER_DITHERER_H */

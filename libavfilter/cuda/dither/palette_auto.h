@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * A palette that is made from the frames as they come, and kept while it fits them.
+ */
+
+#ifndef AVFILTER_CUDA_DITHER_PALETTE_AUTO_H
+#define AVFILTER_CUDA_DITHER_PALETTE_AUTO_H
+
+#include "dither/ditherer.h"
+#include "palette/quantizer.h"
+
+typedef struct CUDAAutoPalette {
+    int max_colors;
+    int with_transparency; ///< whether index 255 is kept for it
+
+    CUDAQuantizer quantizer;
+    CUDAPalette palette;
+    double mse_when_made, last_mse;
+} CUDAAutoPalette;
+
+/// Sets the ditherer up for a frame. Returns 1 if it needed, or was forced to have, a new palette.
+int ff_cuda_auto_palette(CUDADevice *dev, CUDAAutoPalette *a, CUDADitherer *ditherer, const DitherSettings *settings,
+                         const CUDAPlane *argb, int force);
+
+#endif /* AVFILTER_CUDA_DITHER_PALETTE_AUTO_H */

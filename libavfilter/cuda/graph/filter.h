@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * The frame flow that all the CUDA filters share: the device, checks on each
+ * frame, the output pool, a second input, the timeline and commands.
+ *
+ * A filter's private context starts with a CUDAFilter. Its callbacks run with
+ * the CUDA context entered, and own nothing: frames are freed and sent on here.
+ */
+
+#ifndef AVFILTER_CUDA_GRAPH_FILTER_H
+#define AVFILTER_CUDA_GRAPH_FILTER_H
+
+#include "libavutil/internal.h"
+
+#include "libavfilter/avfilter.h"
+#include "libavfilter/formats.h"
+#include "libavfilter/framesync.h"
+
+#include "core/image.h"
+#include "core/keys.h"
+#include "core/options.h"
+#include "graph/compat.h"
+
+/// A second input of software frames, the first of which holds from the start.
+typedef struct CUDASoftwareInput {
+    enum AVPixelFormat format;
+    const char *advice; ///< follows the error that the input has no frame
+} CUDASoftwareInput;
+
+typedef struct CUDAFilterOps {
+    /**
+     * Called when the graph is configured, and again when the size or format of
+     * the frames changes. in[0] is described; set out_format if it differs.
+     */
+    int (*configure)(AVFilterContext *ctx);
+
+    /// Makes at most one output frame. second is NULL if there is none at this time.
+    int (*filter)(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second);
+
+    /// Optional: sees the frames that pass unchanged while the filter is disabled.
+    void (*bypass)(AVFilterContext *ctx, const AVFrame *in);
+
+    /// Optional: called once, at the end. With one input, it may make a last output frame.
+    int (*flush)(AVFilterContext *ctx);
+
+    /// Optional: takes in the options, at the start and after each command. On failure it changes nothing.
+    int (*update)(AVFilterContext *ctx);
+
+    /**
+     * For a filter that defers frames: must release or discard them all. It is called
+     * before a change of size or format, a frame that bypasses, and the end.
+     */
+    int (*drain)(AVFilterContext *ctx);
+
+    int takes_float;
+    const CUDASoftwareInput *software_input; ///< describes the second input, unless that is CUDA frames
+} CUDAFilterOps;
+
+/// An out_format: the input frames themselves go on.
+#define CUDA_PASS_THROUGH AV_PIX_FMT_NB
+
+typedef struct CUDAFilter {
+    const AVClass *class;
+    const CUDAFilterOps *ops;
+    CUDAKeys keys;
+    FFFrameSync fs;
+    CUDADevice dev;
+
+    CUDAImage in[2]; ///< the current frames, aligned
+    CUDAScratch staged[2];
+    enum AVPixelFormat out_format; ///< of CUDA output
+    CUDAImage out;                 ///< set by ff_cuda_filter_output()
+    AVFrame *out_frame;            ///< sent on when the callback has succeeded
+    AVFrame **deferred;            ///< the oldest first
+    int nb_deferred;
+    int flushed;
+} CUDAFilter;
+
+/// @param second_input the name of a second pad, or NULL
+int ff_cuda_filter_init(AVFilterContext *ctx, const CUDAFilterOps *ops, const char *second_input);
+void ff_cuda_filter_uninit(AVFilterContext *ctx);
+int ff_cuda_filter_activate(AVFilterContext *ctx);
+int ff_cuda_filter_command(AVFilterContext *ctx, const char *cmd, const char *arg, char *res, int res_len, int flags);
+
+#define CUDA_AS_INPUT (-1)
+#define CUDA_ANY_YUV  (-2) ///< the output link's matrix is then the one to use, unless it is unspecified
+
+/**
+ * For query_formats: the output's format, matrix and range. Encoders accept no
+ * unspecified range, and no converter can be put between CUDA frames and them.
+ */
+int ff_cuda_filter_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in, AVFilterFormatsConfig **cfg_out,
+                           enum AVPixelFormat format, int matrix, int range);
+
+/**
+ * Makes out_frame with the properties of in: a new picture, or for CUDA_PASS_THROUGH the
+ * same one. It lacks any metadata that an earlier filter of this kind left.
+ */
+int ff_cuda_filter_output(AVFilterContext *ctx, const AVFrame *in);
+
+/// Moves out_frame to the end of deferred[], where it waits until the filter releases or discards it.
+int ff_cuda_filter_defer(AVFilterContext *ctx);
+
+/// Sends the oldest deferred frames on.
+int ff_cuda_filter_release(AVFilterContext *ctx, int count);
+
+/// Frees the oldest deferred frames.
+void ff_cuda_filter_discard(AVFilterContext *ctx, int count);
+
+extern const AVFilterPad ff_cuda_filter_outputs[1];
+
+/// The fields of an FFFilter that are the same for all. The file defines init and query_formats.
+#define CUDA_FILTER(filter, Context, text, filter_flags)                                                              \
+    FILTER_PUBLIC(name) = #filter, FILTER_PUBLIC(description) = NULL_IF_CONFIG_SMALL(text),                           \
+    FILTER_PUBLIC(priv_class) = &filter##_class, FILTER_PUBLIC(flags) = (filter_flags), .priv_size = sizeof(Context), \
+    .init = init, .activate = ff_cuda_filter_activate, .process_command = ff_cuda_filter_command,                     \
+    .flags_internal = FF_FILTER_FLAG_HWFRAME_AWARE, FILTER_INPUTS(ff_video_default_filterpad),                        \
+    FILTER_OUTPUTS(ff_cuda_filter_outputs), FILTER_QUERY_FUNC2(query_formats)
+
+#endif /* AVFILTER_CUDA_GRAPH_FILTER_H */

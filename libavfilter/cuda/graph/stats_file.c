@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * A stats_file option.
+ */
+
+#include <errno.h>
+#include <string.h>
+
+#include "libavutil/file_open.h"
+#include "libavutil/timestamp.h"
+
+#include "graph/filter.h"
+#include "graph/stats_file.h"
+
+static int report(AVFilterContext *ctx, const CUDAStatsFile *stats)
+{
+    const int ret = AVERROR(errno);
+
+    av_log(ctx, AV_LOG_ERROR, "Cannot write the stats file %s: %s\n", stats->path, av_err2str(ret));
+    return ret;
+}
+
+int ff_cuda_stats_open(AVFilterContext *ctx, CUDAStatsFile *stats)
+{
+    if (!stats->path)
+        return 0;
+    stats->file = strcmp(stats->path, "-") ? avpriv_fopen_utf8(stats->path, "w") : stdout;
+    return stats->file ? 0 : report(ctx, stats);
+}
+
+int ff_cuda_stats_write(AVFilterContext *ctx, CUDAStatsFile *stats, const AVFrame *frame, int64_t number)
+{
+    const AVDictionaryEntry *entry = NULL;
+    const char *prefix             = ((const CUDAFilter *)ctx->priv)->keys.prefix;
+
+    if (!stats->file)
+        return 0;
+    fprintf(stats->file, "n:%" PRId64 " time:%s", number, av_ts2timestr(frame->pts, &ctx->inputs[0]->time_base));
+    while ((entry = av_dict_get(frame->metadata, prefix, entry, AV_DICT_IGNORE_SUFFIX)))
+        fprintf(stats->file, " %s:%s", entry->key + strlen(prefix), entry->value);
+    fputc('\n', stats->file);
+    return fflush(stats->file) ? report(ctx, stats) : 0;
+}
+
+void ff_cuda_stats_close(CUDAStatsFile *stats)
+{
+    if (stats->file && stats->file != stdout)
+        fclose(stats->file);
+    stats->file = NULL;
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * A stats_file option: a line of key:value pairs for each frame.
+ */
+
+#ifndef AVFILTER_CUDA_GRAPH_STATS_FILE_H
+#define AVFILTER_CUDA_GRAPH_STATS_FILE_H
+
+#include <stdio.h>
+
+#include "libavfilter/avfilter.h"
+
+typedef struct CUDAStatsFile {
+    char *path; ///< the option; "-" is the standard output
+    FILE *file;
+} CUDAStatsFile;
+
+int ff_cuda_stats_open(AVFilterContext *ctx, CUDAStatsFile *stats);
+
+/// Writes the frame's number and time, then the metadata that this filter gave it.
+int ff_cuda_stats_write(AVFilterContext *ctx, CUDAStatsFile *stats, const AVFrame *frame, int64_t number);
+
+void ff_cuda_stats_close(CUDAStatsFile *stats);
+
+#endif /* AVFILTER_CUDA_GRAPH_STATS_FILE_H */

@@ -1,0 +1,247 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * The device's part of framediff_cuda.
+ */
+
+#include "libavutil/avassert.h"
+#include "libavutil/common.h"
+#include "libavutil/imgutils.h"
+#include "libavutil/mem.h"
+
+#include "motion/framediff.h"
+
+CUDA_KERNEL(framediff_8);
+CUDA_KERNEL(framediff_16);
+CUDA_KERNEL(measure_mask);
+CUDA_KERNEL(paint_mask);
+CUDA_KERNEL(follow_background);
+
+/// Up to this halo, small blocks waste little of their tile.
+#define SMALL_HALO 6
+
+/// Uploads a picture that is all ones but for the ignored parts, and counts what is left.
+static void upload_watched(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *image, const CUDARectangles *ignored)
+{
+    CUDAImage host    = *ff_cuda_scratch(dev, &d->watched, image);
+    const size_t size = d->watched.buffer.size;
+    uint8_t *bytes    = dev->error < 0 ? NULL : av_malloc(size);
+
+    if (!bytes) {
+        ff_cuda_fail(dev, AVERROR(ENOMEM));
+        return;
+    }
+    memset(bytes, 0xff, size);
+    for (int i = 0; i < host.nb_planes; i++)
+        host.plane[i].data = bytes + (host.plane[i].data - (uint8_t *)d->watched.buffer.data);
+    for (const struct CUDARectangle *r = ignored->at; r < ignored->at + ignored->count; r++) {
+        CUDAImage part;
+
+        if (!ff_cuda_image_crop(&part, &host, r->x, r->y, r->width, r->height))
+            continue;
+        for (int i = 0; i < part.nb_planes; i++) {
+            const CUDAPlane *p = &part.plane[i];
+
+            for (int y = 0; y < p->height; y++) {
+                uint8_t *row = p->data + (ptrdiff_t)y * p->pitch;
+
+                for (int x = 0; x < p->width; x++)
+                    d->samples[i] -= row[(ptrdiff_t)x * p->step] & 1;
+                memset(row, 0, (size_t)p->width * p->step);
+            }
+        }
+    }
+    ff_cuda_upload(dev, &d->watched.buffer, bytes, size);
+    av_free(bytes);
+}
+
+void ff_cuda_framediff_watch(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *image, const CUDARectangles *ignored)
+{
+    for (int i = 0; i < image->nb_planes; i++)
+        d->samples[i] = (int64_t)image->plane[i].width * image->plane[i].height;
+    d->ignores = ignored->count > 0;
+    if (d->ignores)
+        upload_watched(dev, d, image, ignored);
+    d->pixels = d->samples[0];
+    for (int i = 0; i < image->nb_planes; i++)
+        d->samples[i] *= image->layout == CUDA_PACKED ? 3 + image->has_alpha : image->plane[i].step / image->bytes;
+    d->mask = (CUDAMask){
+        .words  = ff_cuda_blocks(image->plane[0].width, 32),
+        .width  = image->plane[0].width,
+        .height = image->plane[0].height,
+    };
+}
+
+/// Black, with neutral chroma and opaque alpha, in full range.
+static uint32_t black_word(const CUDAImage *image, int plane)
+{
+    const int neutral = image->is_rgb ? 0 : 1 << (image->depth - 1);
+
+    return ff_cuda_image_word(image, plane, (int[]){0, neutral, neutral, (1 << image->depth) - 1});
+}
+
+static int start_results(CUDADevice *dev, CUDAFrameDiff *d)
+{
+    if (!d->results) {
+        FrameDiffResults *sets = ff_cuda_reserve(dev, &d->result_sets, 2 * sizeof(*sets));
+
+        if (!sets)
+            return dev->error;
+        ff_cuda_clear(dev, sets, 2 * sizeof(*sets));
+        d->results      = &sets[0];
+        d->next_results = &sets[1];
+    }
+    FFSWAP(FrameDiffResults *, d->results, d->next_results);
+    d->nb_comparisons = 0;
+    return dev->error;
+}
+
+static FrameDiffArgs prepare(CUDAFrameDiff *d, const CUDAImage *frame, const CUDAImage *reference, int components)
+{
+    FrameDiffArgs args = {.totals = &d->results->totals[d->nb_comparisons++], .clear = d->next_results->totals};
+
+    av_assert0(d->nb_comparisons <= FRAMEDIFF_COMPARISONS);
+    for (int i = 0; i < frame->nb_planes; i++) {
+        FrameDiffJob *job = &args.job[i];
+
+        job->frame     = frame->plane[i];
+        job->reference = reference->plane[i];
+        job->valid     = ff_cuda_image_word_mask(frame, i, frame->has_alpha ? 15 : 7);
+        job->compared  = ff_cuda_image_word_mask(frame, i, components);
+        job->fill      = black_word(frame, i) & ~job->compared;
+        job->log2_w    = ff_cuda_log2_w(frame, i);
+        job->log2_h    = ff_cuda_log2_h(frame, i);
+        if (d->ignores)
+            job->watched = d->watched.image.plane[i];
+    }
+    return args;
+}
+
+static void launch(CUDADevice *dev, const CUDAImage *frame, const FrameDiffArgs *args)
+{
+    const int threads = args->erode + args->dilate <= SMALL_HALO ? CUDA_THREADS : TILE_MAX_THREADS;
+    CUDAGrid grid     = {.z = frame->nb_planes, .threads = threads, .shared = TILE_SHARED(threads)};
+
+    for (int i = 0; i < frame->nb_planes; i++) {
+        const CUDAPlane *plane = &frame->plane[i];
+        const int halo         = args->job[i].compared ? args->erode + args->dilate : 0;
+
+        grid.x = FFMAX(grid.x, ff_cuda_blocks(ff_cuda_vectors(plane), TILE_COLUMNS(halo, plane->step)));
+        grid.y = FFMAX(grid.y, ff_cuda_blocks(plane->height, TILE_ROWS(halo, threads)));
+    }
+    ff_cuda_launch(dev, frame->bytes == 1 ? &framediff_8 : &framediff_16, grid, args);
+}
+
+/// If both radii do not fit in one tile, erodes into a scratch picture and leaves the rest to do.
+static void erode_first(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, FrameDiffArgs *args)
+{
+    const CUDAImage *eroded = ff_cuda_scratch(dev, &d->eroded, frame);
+    FrameDiffArgs first     = *args;
+
+    first.dilate = args->erode = 0;
+    for (int i = 0; i < frame->nb_planes; i++) {
+        args->job[i].frame = first.job[i].out = eroded->plane[i];
+        args->job[i].reference.data           = NULL;
+    }
+    launch(dev, frame, &first);
+}
+
+int ff_cuda_framediff_compare(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, const CUDAImage *reference,
+                              const CUDAImage *out, int keep_mask)
+{
+    const int level = d->threshold * ((1 << frame->depth) - 1) / 255 << frame->shift;
+    const int words = d->mask.words * d->mask.height;
+    FrameDiffArgs args;
+
+    if (start_results(dev, d) < 0)
+        return dev->error;
+    args           = prepare(d, frame, reference, d->components);
+    args.erode     = d->erode;
+    args.dilate    = d->dilate;
+    args.threshold = level * (frame->bytes == 1 ? 0x01010101U : 0x00010001U);
+    if (d->erode + d->dilate > TILE_MAX_HALO)
+        erode_first(dev, d, frame, &args);
+
+    // Changes in several planes can be counted only once they have met in the mask.
+    args.count = frame->layout == CUDA_PACKED || d->components == 1;
+    if (keep_mask || !args.count) {
+        d->mask.bits = ff_cuda_reserve(dev, &d->mask_bits, words * sizeof(uint32_t));
+        args.mask    = d->mask;
+        ff_cuda_clear(dev, d->mask.bits, words * sizeof(uint32_t));
+    }
+    for (int i = 0; out && i < frame->nb_planes; i++)
+        args.job[i].out = out->plane[i];
+    launch(dev, frame, &args);
+    if (!args.count)
+        ff_cuda_launch(dev, &measure_mask, (CUDAGrid){.x = ff_cuda_blocks(words, CUDA_THREADS)},
+                       &(MeasureArgs){d->mask, &args.totals->changed});
+    return dev->error;
+}
+
+int ff_cuda_framediff_sum(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, const CUDAImage *reference)
+{
+    const FrameDiffArgs args = prepare(d, frame, reference, 0);
+
+    launch(dev, frame, &args);
+    return d->nb_comparisons - 1;
+}
+
+int ff_cuda_framediff_fetch(CUDADevice *dev, const CUDAFrameDiff *d, FrameDiffResults *results)
+{
+    return ff_cuda_download(dev, results, d->results, sizeof(*results));
+}
+
+double ff_cuda_framediff_mean(const CUDAFrameDiff *d, const FrameDiffTotals *totals, const CUDAImage *image,
+                              int nb_planes)
+{
+    uint64_t sad = 0, samples = 0;
+
+    for (int i = 0; i < nb_planes; i++) {
+        sad += totals->sad[i] >> image->shift;
+        samples += d->samples[i];
+    }
+    return samples ? (double)sad / samples / (1 << image->depth) : 0;
+}
+
+void ff_cuda_framediff_paint(CUDADevice *dev, const CUDAFrameDiff *d, const CUDAImage *out, const CUDAImage *source,
+                             const int tint[3])
+{
+    const int painted = source || out->is_rgb ? 7 : 1;
+    PaintArgs args    = {.mask = d->mask, .bytes = out->bytes};
+
+    for (int i = 0; i < out->nb_planes; i++) {
+        args.job[i] = (PaintJob){
+            .source  = source ? source->plane[i] : (CUDAPlane){0},
+            .out     = out->plane[i],
+            .on      = source ? ff_cuda_image_word(out, i, (int[]){tint[0], tint[1], tint[2], 0})
+                              : ff_cuda_image_word_mask(out, i, 7),
+            .off     = black_word(out, i),
+            .painted = ff_cuda_image_word_mask(out, i, painted),
+            .log2_w  = ff_cuda_log2_w(out, i),
+            .log2_h  = ff_cuda_log2_h(out, i),
+        };
+    }
+    ff_cuda_launch(dev, &paint_mask, ff_cuda_vector_grid(out, 32, CUDA_THREADS / 32), &args);
+}
+
+void ff_cuda_framediff_regions(CUDADevice *dev, CUDAFrameDiff *d, int max_regions, int min_area)
+{
+    ff_cuda_label(dev, &d->labels, &d->results->regions, &d->mask, max_regions, min_area);
+}
+
+void ff_cuda_framediff_follow(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, double rate)
+{
+    BackgroundArgs args = {
+        .frame = *frame, .rounded = *ff_cuda_scratch(dev, &d->background, frame), .rate = lrint(ldexp(rate, 30))};
+    size_t start[5] = {0};
+
+    for (int i = 0; i < frame->nb_planes; i++)
+        start[i + 1] =
+            start[i] + (size_t)ff_cuda_vectors(&frame->plane[i]) * CUDA_VECTOR / frame->bytes * frame->plane[i].height;
+    if (!ff_cuda_reserve(dev, &d->average, start[frame->nb_planes] * sizeof(uint32_t)))
+        return;
+    for (int i = 0; i < frame->nb_planes; i++)
+        args.average[i] = (uint32_t *)d->average.data + start[i];
+    ff_cuda_launch(dev, &follow_background, ff_cuda_vector_grid(frame, CUDA_THREADS / 4, 1), &args);
+}

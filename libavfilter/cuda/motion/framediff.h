@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * The device's part of framediff_cuda: differences, masks, regions and backgrounds.
+ */
+
+#ifndef AVFILTER_CUDA_MOTION_FRAMEDIFF_H
+#define AVFILTER_CUDA_MOTION_FRAMEDIFF_H
+
+#include "core/image.h"
+#include "motion/framediff_args.h"
+#include "regions/label.h"
+#include "regions/rectangles.h"
+
+/// All that the host learns about a frame. It is fetched at once, so that there is one wait.
+typedef struct FrameDiffResults {
+    FrameDiffTotals totals[FRAMEDIFF_COMPARISONS];
+    RegionList regions;
+} FrameDiffResults;
+
+typedef struct CUDAFrameDiff {
+    int components; ///< bit mask of those compared
+    int threshold;  ///< of 255
+    int erode, dilate;
+
+    int64_t samples[4]; ///< that count towards each plane's sum of differences
+    int64_t pixels;     ///< that are not ignored
+    int ignores;
+    CUDAScratch watched;
+
+    CUDAMask mask;
+    CUDABuffer mask_bits, result_sets, average;
+    CUDALabels labels;
+    FrameDiffResults *results,
+        *next_results; ///< on the device: frames take turns, and each clears the next one's totals
+    int nb_comparisons;
+    CUDAScratch eroded, background;
+} CUDAFrameDiff;
+
+/// Sets the shape of the pictures to come, and the parts of them that are ignored.
+void ff_cuda_framediff_watch(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *image, const CUDARectangles *ignored);
+
+/**
+ * Starts a frame's results by comparing two pictures, which gives totals[0].
+ *
+ * @param out       receives the differences; optional
+ * @param keep_mask whether the mask is wanted afterwards, for painting or regions
+ */
+int ff_cuda_framediff_compare(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, const CUDAImage *reference,
+                              const CUDAImage *out, int keep_mask);
+
+/// A further comparison, for the sums of differences alone. Returns the index of its totals.
+int ff_cuda_framediff_sum(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, const CUDAImage *reference);
+
+/// Lists the mask's largest regions, followed by empty boxes.
+void ff_cuda_framediff_regions(CUDADevice *dev, CUDAFrameDiff *d, int max_regions, int min_area);
+
+/// Waits for the frame's results.
+int ff_cuda_framediff_fetch(CUDADevice *dev, const CUDAFrameDiff *d, FrameDiffResults *results);
+
+/// The mean absolute difference over the first planes, as a fraction of 2^depth.
+double ff_cuda_framediff_mean(const CUDAFrameDiff *d, const FrameDiffTotals *totals, const CUDAImage *image,
+                              int nb_planes);
+
+/// Draws the mask in black and white; or, given a source, as that tinted with the three components.
+void ff_cuda_framediff_paint(CUDADevice *dev, const CUDAFrameDiff *d, const CUDAImage *out, const CUDAImage *source,
+                             const int tint[3]);
+
+/// Moves the background, d->background.image, towards a frame. A rate of 1 starts it afresh.
+void ff_cuda_framediff_follow(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, double rate);
+
+#endif /* AVFILTER_CUDA_MOTION_FRAMEDIFF_H */

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * The connected regions of a mask.
+ */
+
+#ifndef AVFILTER_CUDA_REGIONS_LABEL_H
+#define AVFILTER_CUDA_REGIONS_LABEL_H
+
+#include "core/device.h"
+#include "regions/label_args.h"
+
+typedef struct CUDALabels {
+    CUDABuffer parents, boxes;
+} CUDALabels;
+
+/// Fills a list on the device with the mask's largest regions, followed by empty boxes.
+void ff_cuda_label(CUDADevice *dev, CUDALabels *labels, RegionList *list, const CUDAMask *mask, int max_regions,
+                   int min_area);
+
+#endif /* AVFILTER_CUDA_REGIONS_LABEL_H */

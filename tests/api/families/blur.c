@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * The blurs, for the tests that apply to all filters.
+ */
+
+#include "api/subjects.h"
+
+// clang-format off
+SUBJECTS(
+    {"boxblur_row_cuda=3:2", 1},
+    {"boxblur_cuda=2:2:x=3:y=1:w=9:h=7", 1},
+)
+// clang-format on
+
+KERNEL_TOUR()
+{
+    FOR_LOADERS(format) {
+        launch("boxblur_cuda=40:3", 1, *format, 4301, 5);
+        launch("boxblur_cuda=9:1", 1, *format, 33, 301);
+    }
+}

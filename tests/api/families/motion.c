@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * framediff_cuda, for the tests that apply to all filters.
+ */
+
+#include "api/subjects.h"
+
+// clang-format off
+SUBJECTS(
+    {"framediff_cuda=dilate=1", 1, .has_memory = 1, .waits = 1},
+    {"framediff_cuda=ref=background:output=overlay:planes=7:ignore=4x4+2+2", 1, .has_memory = 1, .waits = 1},
+    {"framediff_cuda=ref=input:output=mask:erode=1", 2, .has_memory = 1, .waits = 1},
+)
+// clang-format on
+
+KERNEL_TOUR()
+{
+    FOR_LOADERS(format)
+        if (*format != AV_PIX_FMT_GBRPF32)
+            launch("framediff_cuda=erode=20:dilate=20:output=mask:threshold=0", 1, *format, 101, 45);
+}

@@ -1,0 +1,53 @@
+#!/bin/sh
+# Usage: tools/build/samples.sh DIR FFMPEG
+# Puts the real inputs that the tests and benchmark use in DIR. They come from
+# Debian packages, which are unpacked and not installed. Without apt, the tests
+# that need them are skipped.
+set -eu
+. tools/build/lib.sh
+
+dir=$1
+ffmpeg=$2
+mkdir -p "$dir"
+work=$(mktemp -d "$dir/work.XXXXXX")
+trap 'rm -rf "$work"' EXIT
+
+download() {
+    (cd "$work" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download "$1")
+}
+
+# take PACKAGE FILE...
+take() {
+    package=$1
+    shift
+    (cd "$dir" && ls "$@" >/dev/null 2>&1) && return
+    say "Downloading $package for its sample files"
+    download "$package" || { as_root apt-get -qq update && download "$package"; }
+    dpkg-deb --fsys-tarfile "$work/$package"_*.deb >"$work/files.tar"
+    for name; do
+        tar -xOf "$work/files.tar" --wildcards "*/$name" >"$work/$name"
+        mv "$work/$name" "$dir"
+    done
+}
+
+# hevc NAME PIX_FMT DEPTH
+hevc() {
+    [ ! -f "$dir/$1" ] || return 0
+    "$ffmpeg" -v error -y -i "$dir/VID_20191220_170832.mp4" -frames:v 12 -vf scale=640:360 -pix_fmt "$2" -strict -1 "$work/in.y4m"
+    x265 --log-level error --no-progress --preset ultrafast --output-depth "$3" --input "$work/in.y4m" -o "$work/$1" 2>/dev/null
+    mv "$work/$1" "$dir"
+}
+
+if ! have apt-get; then
+    say "There is no apt here, so there are no sample files."
+    exit
+fi
+take forensics-samples-files VID_20191220_170832.mp4 movie-hello.mp4
+take opencv-doc vtest.avi Megamind.avi
+take python3-imageio cockatoo.mp4 newtonscradle.gif
+take python3-skimage astronaut.png coffee.png chelsea.png ciede2000_test_data.txt
+for photo in astronaut coffee chelsea; do
+    [ -f "$dir/$photo-pngquant.png" ] || pngquant --speed 1 --nofs -o "$dir/$photo-pngquant.png" 256 "$dir/$photo.png"
+done
+hevc main10.hevc yuv420p10 10
+hevc 444.hevc yuv444p 8

@@ -2,7 +2,7 @@
 # Usage: tests/run.sh [PATTERN]
 # Runs the tests whose names match, several at a time. make test and make
 # test-gpu set FFMPEG, CHECK, LEAN and SAMPLES; DRIVER names the test driver's
-# folder, and is empty on a GPU.
+# folder, and is empty on a GPU. The test NVENC, in the folder NVENC, stands in where there is no real one.
 set -eu
 
 list() {
@@ -47,7 +47,7 @@ if [ "${1:-}" = --one ]; then
 fi
 
 if [ -n "${DRIVER:-}" ]; then
-    export LD_LIBRARY_PATH="$PWD/$DRIVER"
+    export LD_LIBRARY_PATH="$PWD/$DRIVER:$PWD/$NVENC"
     MACHINE='driver no-nvenc'
 elif ! "$FFMPEG" -v error -init_hw_device cuda -lavfi nullsrc -frames:v 1 -f null -; then
     echo "error: there is no CUDA GPU here. make test runs without one." >&2
@@ -56,6 +56,8 @@ elif "$LEAN/ffmpeg" -v quiet -lavfi color=s=256x256:d=0.04 -c:v h264_nvenc -f nu
     MACHINE=gpu
 else
     MACHINE='gpu no-nvenc'
+    LD_LIBRARY_PATH=$(realpath "$NVENC")${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+    export LD_LIBRARY_PATH
 fi
 command -v nvcc >/dev/null || MACHINE="$MACHINE no-toolkit"
 export MACHINE

@@ -42,10 +42,16 @@ $(eval $(call driver_rules,$(HOSTCUDA),))
 # ASan cannot follow a switch of stacks, so it leaves those alone.
 $(eval $(call driver_rules,$(SANITIZED),-O1 $(SANITIZE) --param asan-stack=0))
 
+# The test NVENC works on either driver, and on a GPU.
+NVENC = $(HOSTCUDA)/libnvidia-encode.so.1
+$(NVENC): $(wildcard tests/nvenc/*)
+	@mkdir -p $(@D)
+	$(CC) $(filter-out -M%,$(DRIVER_FLAGS)) -shared -o $@ $(filter %.c,$^) -ldl
+
 hostcuda:
 	@tools/build/packages.sh install base driver
 	@tools/build/codec-headers.sh
-	+@$(SUBMAKE) -s $(HOSTCUDA)/libcuda.so.1
+	+@$(SUBMAKE) -s $(HOSTCUDA)/libcuda.so.1 $(NVENC)
 
 # ---- Programs linked with the lean FFmpeg. In the sanitized ones, our objects replace its own.
 
@@ -89,7 +95,7 @@ test: samples
 	@tools/build/packages.sh install clang fuzz
 	@echo "Building the tests"
 	+@$(SUBMAKE) -s $(SANITIZED)/libcuda.so.1 $(TESTS)/check-sanitized $(TESTS)/ffmpeg-sanitized
-	@DRIVER=$(SANITIZED) CHECK=$(TESTS)/check-sanitized FFMPEG=$(TESTS)/ffmpeg-sanitized \
+	@DRIVER=$(SANITIZED) NVENC=$(HOSTCUDA) CHECK=$(TESTS)/check-sanitized FFMPEG=$(TESTS)/ffmpeg-sanitized \
 	    LEAN=$(LEAN) TREE=$(TREE) SAMPLES=build/samples tests/run.sh '$(TEST)'
 
 test-long:
@@ -97,8 +103,9 @@ test-long:
 
 # What the GPU suite and the benchmark need, small enough to take to another machine.
 kit: samples
-	+@$(SUBMAKE) -s $(TESTS)/check-plain $(TESTS)/bench/bench
-	@mkdir -p build/kit/samples
+	+@$(SUBMAKE) -s $(TESTS)/check-plain $(TESTS)/bench/bench $(NVENC)
+	@mkdir -p build/kit/samples build/kit/nvenc
+	@cp $(NVENC) build/kit/nvenc
 	@for f in $(LEAN)/ffmpeg $(LEAN)/ffprobe $(TESTS)/bench/bench; do strip -o build/kit/$${f##*/} $$f; done
 	@strip -o build/kit/check $(TESTS)/check-plain
 	@ldd $(TESTS)/check-plain | awk '$(foreach l,$(ORACLES),/lib$(l)\./ ||) 0 { print $$3 }' | xargs -I{} cp -uL {} build/kit
@@ -108,7 +115,8 @@ kit: samples
 KIT_DIR = $(or $(KIT),build/kit)
 
 test-gpu: $(if $(KIT),,kit)
-	@CHECK=$(KIT_DIR)/check FFMPEG=$(KIT_DIR)/ffmpeg LEAN=$(KIT_DIR) SAMPLES=$(KIT_DIR)/samples tests/run.sh '$(TEST)'
+	@CHECK=$(KIT_DIR)/check FFMPEG=$(KIT_DIR)/ffmpeg LEAN=$(KIT_DIR) NVENC=$(KIT_DIR)/nvenc \
+	    SAMPLES=$(KIT_DIR)/samples tests/run.sh '$(TEST)'
 
 bench: $(if $(KIT),,kit)
 	@tests/bench/run.sh $(KIT_DIR) '$(BENCH)'

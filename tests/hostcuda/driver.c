@@ -182,6 +182,28 @@ API(cuDeviceGet, CUdevice *device, int ordinal)
     return ordinal ? NOT_FOUND : CUDA_SUCCESS;
 }
 
+API(cuDeviceGetCount, int *count)
+{
+    ENTER();
+    *count = 1;
+    return CUDA_SUCCESS;
+}
+
+API(cuDeviceGetName, char *name, int size, CUdevice device)
+{
+    ENTER();
+    snprintf(name, size, "the test driver");
+    return CUDA_SUCCESS;
+}
+
+API(cuDeviceComputeCapability, int *major, int *minor, CUdevice device)
+{
+    ENTER();
+    *major = 6;
+    *minor = 1;
+    return CUDA_SUCCESS;
+}
+
 API(cuDeviceGetAttribute, int *value, CUdevice_attribute attribute, CUdevice device)
 {
     ENTER();

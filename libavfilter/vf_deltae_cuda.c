@@ -47,6 +47,19 @@ static int configure(AVFilterContext *ctx)
     DeltaECUDAContext *s = ctx->priv;
 
     s->f.out_format = s->output == OUTPUT_HEATMAP ? AV_PIX_FMT_BGR0 : CUDA_PASS_THROUGH;
+    return ff_cuda_stats_open(ctx, &s->stats);
+}
+
+static int inherit(AVFilterContext *ctx, AVFilterContext *old)
+{
+    DeltaECUDAContext *s = ctx->priv, *before = old->priv;
+
+    ff_cuda_stats_inherit(&s->stats, &before->stats);
+    FFSWAP(int64_t, s->nb_frames, before->nb_frames);
+    s->sum_of_means = before->sum_of_means;
+    s->worst_mean   = before->worst_mean;
+    s->worst_p95    = before->worst_p95;
+    s->max          = before->max;
     return 0;
 }
 
@@ -141,11 +154,9 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *refere
 
 static av_cold int init(AVFilterContext *ctx)
 {
-    static const CUDAFilterOps ops = {.configure = configure, .filter = filter, .takes_float = 1};
-    DeltaECUDAContext *s           = ctx->priv;
-    const int ret                  = ff_cuda_stats_open(ctx, &s->stats);
+    static const CUDAFilterOps ops = {.configure = configure, .filter = filter, .inherit = inherit, .takes_float = 1};
 
-    return ret < 0 ? ret : ff_cuda_filter_init(ctx, &ops, "reference");
+    return ff_cuda_filter_init(ctx, &ops, "reference");
 }
 
 static av_cold void uninit(AVFilterContext *ctx)

@@ -77,7 +77,10 @@ static int configure(AVFilterContext *ctx)
 {
     FrameDiffCUDAContext *s = ctx->priv;
     const CUDAImage *in     = &s->f.in[0];
+    const int ret           = ff_cuda_stats_open(ctx, &s->stats);
 
+    if (ret < 0)
+        return ret;
     s->framediff.components = s->planes < 0 ? (in->is_rgb ? 7 : 1) : s->planes & (in->has_alpha ? 15 : 7);
     if (!s->framediff.components) {
         av_log(ctx, AV_LOG_ERROR, "planes=%d selects no component of %s.\n", s->planes,
@@ -89,6 +92,15 @@ static int configure(AVFilterContext *ctx)
     s->ignored_changed = 1;
     s->started         = 0;
     return s->ref == REF_INPUT && !s->nb_frames ? check_formats(ctx) : 0;
+}
+
+static int inherit(AVFilterContext *ctx, AVFilterContext *old)
+{
+    FrameDiffCUDAContext *s = ctx->priv, *before = old->priv;
+
+    ff_cuda_stats_inherit(&s->stats, &before->stats);
+    s->nb_frames = before->nb_frames;
+    return 0;
 }
 
 static const CUDAImage *saved_image(const FrameDiffCUDAContext *s, const SavedFrame *k)
@@ -265,18 +277,19 @@ static int flush(AVFilterContext *ctx)
 
 static av_cold int init(AVFilterContext *ctx)
 {
-    static const CUDAFilterOps ops = {
-        .configure = configure, .filter = filter, .bypass = restart, .flush = flush, .update = update};
-    FrameDiffCUDAContext *s = ctx->priv;
-    const int plain         = s->output == OUTPUT_DIFF && (s->ref == REF_PREVIOUS || s->ref == REF_INPUT);
-    int ret;
+    static const CUDAFilterOps ops = {.configure = configure,
+                                      .filter    = filter,
+                                      .bypass    = restart,
+                                      .flush     = flush,
+                                      .update    = update,
+                                      .inherit   = inherit};
+    FrameDiffCUDAContext *s        = ctx->priv;
+    const int plain                = s->output == OUTPUT_DIFF && (s->ref == REF_PREVIOUS || s->ref == REF_INPUT);
 
     if (s->max_regions < 0)
         s->max_regions = plain ? 0 : DEFAULT_REGIONS;
     if (!(s->previous_frame = av_frame_alloc()))
         return AVERROR(ENOMEM);
-    if ((ret = ff_cuda_stats_open(ctx, &s->stats)) < 0)
-        return ret;
     return ff_cuda_filter_init(ctx, &ops, s->ref == REF_INPUT ? "reference" : NULL);
 }
 

@@ -3,19 +3,21 @@
 FILTERS  = $(shell sed -n 's/^const FFFilter ff_vf_\([a-z0-9_]*\) .*/\1/p' libavfilter/*.c)
 ENCODERS = $(shell sed -n 's/^const FFCodec ff_\([a-z0-9_]*\)_encoder .*/\1/p' /dev/null $(wildcard libavcodec/*.c))
 
-LEAN_filter  = $(FILTERS) allrgb alphamerge boxblur color concat crop dilation drawbox erosion extractplanes \
-               format fps freezedetect freezeframes geq hflip hstack hwdownload hwupload hwupload_cuda \
-               loop lutyuv metadata movie negate noise null nullsrc overlay overlay_cuda pad palettegen \
-               paletteuse psnr scale scale_cuda scdet select sendcmd setparams setpts setsar settb showinfo \
-               sidedata smptebars split tblend testsrc testsrc2 tile tpad transpose trim vflip vstack xstack
-LEAN_decoder = ffv1 gif h264 h264_cuvid hevc hevc_cuvid mjpeg mpeg4 msmpeg4v3 png prores rawvideo vp9 \
-               wrapped_avframe
-LEAN_encoder = $(ENCODERS) ffv1 gif h264_nvenc hevc_nvenc mpeg4 png prores rawvideo wrapped_avframe
+LEAN_filter  = $(FILTERS) aformat allrgb alphaextract alphamerge anull atrim avgblur blend boxblur color concat \
+               crop dilation drawbox erosion extractplanes fade format fps freezedetect freezeframes geq gradients \
+               hflip hstack hwdownload hwupload hwupload_cuda loop lutrgb lutyuv metadata movie negate noise null \
+               nullsink nullsrc overlay overlay_cuda pad palettegen paletteuse psnr rgbtestsrc scale scale_cuda \
+               scdet select sendcmd setdar setparams setpts setsar settb showinfo sidedata sine smptebars split \
+               tblend testsrc testsrc2 tile tpad transpose transpose_cuda trim vflip vstack xstack zoompan
+LEAN_decoder = ffv1 gif h264 h264_cuvid hevc hevc_cuvid mjpeg mpeg4 msmpeg4v3 pcm_s16le png prores \
+               rawvideo vp9 wrapped_avframe
+LEAN_encoder = $(ENCODERS) ffv1 gif h264_nvenc hevc_nvenc mpeg4 pcm_s16le png prores rawvideo wrapped_avframe
 LEAN_hwaccel = h264_nvdec hevc_nvdec mpeg4_nvdec vp9_nvdec
 LEAN_parser  = aac gif h264 hevc mpeg4video png
 LEAN_demuxer = avi concat gif h264 hevc image2 image_png_pipe matroska mov mpegts nut rawvideo
 LEAN_muxer   = framecrc framemd5 gif h264 image2 matroska md5 mov mp4 mpegts null nut rawvideo segment \
                yuv4mpegpipe
+LEAN_bsf     = h264_mp4toannexb hevc_mp4toannexb
 LEAN_protocol = fd file pipe
 
 # Before 9.0, libswscale with only its inline assembly gives other pixels in each run.
@@ -23,6 +25,6 @@ LEAN_FLAGS = --disable-everything --disable-autodetect --disable-doc --disable-n
              --disable-debug --disable-x86asm --disable-inline-asm --disable-swresample \
              --disable-iamf --enable-gpl --enable-zlib --enable-cuda --enable-nvdec --enable-cuvid \
              --enable-nvenc --enable-indev=lavfi --optflags=-O2 \
-             $(foreach kind,filter decoder encoder hwaccel parser demuxer muxer protocol, \
+             $(foreach kind,filter decoder encoder hwaccel parser demuxer muxer bsf protocol, \
                  --enable-$(kind)=$(subst $() ,$(comma),$(strip $(LEAN_$(kind)))))
 comma = ,

@@ -65,6 +65,7 @@ for group; do
         need sbatch slurm-client
         need munged munge
         ;;
+    libraries) for package in $(tools/build/libraries.sh missing); do lack "$package" "$package"; done ;;
     bare) need debootstrap debootstrap ;;
     *) die "unknown package group $group" ;;
     esac

@@ -14,6 +14,7 @@
 #include "libavfilter/video.h"
 
 #include "graph/filter.h"
+#include "graph/rebuild.h"
 
 av_cold int ff_cuda_filter_init(AVFilterContext *ctx, const CUDAFilterOps *ops, const char *second_input)
 {
@@ -108,7 +109,8 @@ static int describe_input(AVFilterContext *ctx, int i, const AVBufferRef *frames
                av_get_pix_fmt_name(frames->sw_format));
         return AVERROR(ENOSYS);
     }
-    if (i && (width != f->in[0].plane[0].width || height != f->in[0].plane[0].height)) {
+    // Two inputs that change size together do so in two rebuilds.
+    if (i && !f->predecessor && (width != f->in[0].plane[0].width || height != f->in[0].plane[0].height)) {
         av_log(ctx, AV_LOG_ERROR, "The inputs differ in size: %dx%d and %dx%d. Scale one with scale_cuda.\n",
                f->in[0].plane[0].width, f->in[0].plane[0].height, width, height);
         return AVERROR(EINVAL);
@@ -348,6 +350,30 @@ static int flush(AVFilterContext *ctx)
     return step(ctx, NULL, NULL);
 }
 
+int ff_cuda_filter_drain(AVFilterContext *ctx)
+{
+    const CUDAFilter *f = ctx->priv;
+
+    return f->nb_deferred ? step(ctx, NULL, NULL) : 0;
+}
+
+void ff_cuda_filter_inherit(AVFilterContext *ctx, AVFilterContext *old)
+{
+    CUDAFilter *f = ctx->priv;
+
+    f->predecessor = old;
+}
+
+int ff_cuda_filter_finish(AVFilterContext *ctx)
+{
+    CUDAFilter *f = ctx->priv;
+
+    if (!f->ops->finish)
+        return 0;
+    ff_cuda_enter(&f->dev);
+    return ff_cuda_leave(&f->dev, f->ops->finish(ctx));
+}
+
 static int on_frame_pair(FFFrameSync *fs)
 {
     AVFrame *in, *second;
@@ -375,7 +401,9 @@ static av_cold int config_output(AVFilterLink *outlink)
             return ret;
     }
     ff_cuda_enter(&f->dev);
-    ret = ff_cuda_leave(&f->dev, configure(ctx, ff_filter_link(ctx->inputs[0])->hw_frames_ctx));
+    ret            = f->predecessor ? ff_cuda_carry_on(ctx, f->predecessor) : 0;
+    f->predecessor = NULL;
+    ret = ff_cuda_leave(&f->dev, ret < 0 ? ret : configure(ctx, ff_filter_link(ctx->inputs[0])->hw_frames_ctx));
     if (ret < 0 || ctx->nb_inputs < 2)
         return ret;
 
@@ -405,8 +433,7 @@ int ff_cuda_filter_activate(AVFilterContext *ctx)
     int ret, status;
 
     // This comes first because framesync, on finding the first input used up, closes the output at once.
-    if (f->nb_deferred && ff_outlink_get_status(inlink) && !ff_inlink_queued_frames(inlink) &&
-        (ret = step(ctx, NULL, NULL)) < 0)
+    if (ff_outlink_get_status(inlink) && !ff_inlink_queued_frames(inlink) && (ret = ff_cuda_filter_drain(ctx)) < 0)
         return ret;
     if (ctx->nb_inputs > 1)
         return (ret = ff_framesync_activate(&f->fs)) < 0 || !f->fs.eof ? ret : flush(ctx);

@@ -50,9 +50,19 @@ typedef struct CUDAFilterOps {
 
     /**
      * For a filter that defers frames: must release or discard them all. It is called
-     * before a change of size or format, a frame that bypasses, and the end.
+     * before a change of size or format, a frame that bypasses, a rebuild of the graph, and the end.
      */
     int (*drain)(AVFilterContext *ctx);
+
+    /**
+     * Optional: ffmpeg rebuilds its graph when the video changes. This is then called before the
+     * first configure, to take counts, open files and the like from the instance that has run so far.
+     * That is drained but never flushed, may be on another device, and is uninitialised afterwards.
+     */
+    int (*inherit)(AVFilterContext *ctx, AVFilterContext *old);
+
+    /// Optional: ffmpeg is done with the graph, perhaps before the inputs' end. An error fails the command.
+    int (*finish)(AVFilterContext *ctx);
 
     int takes_float;
     const CUDASoftwareInput *software_input; ///< describes the second input, unless that is CUDA frames
@@ -76,12 +86,16 @@ typedef struct CUDAFilter {
     AVFrame **deferred;            ///< the oldest first
     int nb_deferred;
     int flushed;
+    AVFilterContext *predecessor; ///< while a rebuilt graph is configured
 } CUDAFilter;
 
 /// @param second_input the name of a second pad, or NULL
 int ff_cuda_filter_init(AVFilterContext *ctx, const CUDAFilterOps *ops, const char *second_input);
 void ff_cuda_filter_uninit(AVFilterContext *ctx);
 int ff_cuda_filter_activate(AVFilterContext *ctx);
+int ff_cuda_filter_drain(AVFilterContext *ctx);
+void ff_cuda_filter_inherit(AVFilterContext *ctx, AVFilterContext *old);
+int ff_cuda_filter_finish(AVFilterContext *ctx);
 int ff_cuda_filter_command(AVFilterContext *ctx, const char *cmd, const char *arg, char *res, int res_len, int flags);
 
 #define CUDA_AS_INPUT (-1)
@@ -115,7 +129,8 @@ extern const AVFilterPad ff_cuda_filter_outputs[1];
 #define CUDA_FILTER(filter, Context, text, filter_flags)                                                              \
     FILTER_PUBLIC(name) = #filter, FILTER_PUBLIC(description) = NULL_IF_CONFIG_SMALL(text),                           \
     FILTER_PUBLIC(priv_class) = &filter##_class, FILTER_PUBLIC(flags) = (filter_flags), .priv_size = sizeof(Context), \
-    .init = init, .activate = ff_cuda_filter_activate, .process_command = ff_cuda_filter_command,                     \
+    .init = init, .activate = ff_cuda_filter_activate, .drain = ff_cuda_filter_drain,                                 \
+    .inherit = ff_cuda_filter_inherit, .finish = ff_cuda_filter_finish, .process_command = ff_cuda_filter_command,    \
     .flags_internal = FF_FILTER_FLAG_HWFRAME_AWARE, FILTER_INPUTS(ff_video_default_filterpad),                        \
     FILTER_OUTPUTS(ff_cuda_filter_outputs), FILTER_QUERY_FUNC2(query_formats)
 

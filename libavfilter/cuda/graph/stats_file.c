@@ -24,7 +24,7 @@ static int report(AVFilterContext *ctx, const CUDAStatsFile *stats)
 
 int ff_cuda_stats_open(AVFilterContext *ctx, CUDAStatsFile *stats)
 {
-    if (!stats->path)
+    if (!stats->path || stats->file)
         return 0;
     stats->file = strcmp(stats->path, "-") ? avpriv_fopen_utf8(stats->path, "w") : stdout;
     return stats->file ? 0 : report(ctx, stats);

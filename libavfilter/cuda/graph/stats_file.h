@@ -17,7 +17,14 @@ typedef struct CUDAStatsFile {
     FILE *file;
 } CUDAStatsFile;
 
+/// For configure, and not init: a filter in a rebuilt graph must not empty the file. Does nothing to an open one.
 int ff_cuda_stats_open(AVFilterContext *ctx, CUDAStatsFile *stats);
+
+/// For inherit: takes over the open file.
+static inline void ff_cuda_stats_inherit(CUDAStatsFile *stats, CUDAStatsFile *old)
+{
+    FFSWAP(FILE *, stats->file, old->file);
+}
 
 /// Writes the frame's number and time, then the metadata that this filter gave it.
 int ff_cuda_stats_write(AVFilterContext *ctx, CUDAStatsFile *stats, const AVFrame *frame, int64_t number);

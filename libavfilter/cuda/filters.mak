@@ -6,7 +6,7 @@ cuda_filter = vf_$(1)_cuda.o framesync.o $(call cuda_objects,core graph $(2))
 
 OBJS-$(CONFIG_BOXBLUR_CUDA_FILTER)     += $(call cuda_filter,boxblur,colour regions blur)
 OBJS-$(CONFIG_BOXBLUR_ROW_CUDA_FILTER) += $(call cuda_filter,boxblur,colour regions blur)
-OBJS-$(CONFIG_CONVERT_CUDA_FILTER)     += $(call cuda_filter,convert,colour resample)
+OBJS-$(CONFIG_CONVERT_CUDA_FILTER)     += $(call cuda_filter,convert,colour resample) scale_eval.o
 OBJS-$(CONFIG_DELTAE_CUDA_FILTER)      += $(call cuda_filter,deltae,colour resample metrics)
 OBJS-$(CONFIG_DITHER_CUDA_FILTER)      += $(call cuda_filter,dither,colour palette dither)
 OBJS-$(CONFIG_FRAMEDIFF_CUDA_FILTER)   += $(call cuda_filter,framediff,colour regions motion)

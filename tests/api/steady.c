@@ -25,6 +25,21 @@ static CUresult count_sync(CUstream stream)
     return real_sync(stream);
 }
 
+/// The sanitizer's own count, which is exact. Its allocator leaves the C library's at 0.
+__attribute__((weak)) size_t __sanitizer_get_current_allocated_bytes(void); // NOLINT(bugprone-reserved-identifier)
+
+/// On the test driver, queued work takes host memory too, so it is finished first.
+static size_t host_memory(void)
+{
+    const AVCUDADeviceContext *hwctx = test_hwctx();
+    CudaFunctions *cu                = hwctx->internal->cuda_dl;
+    CUcontext popped;
+
+    CHECK(!cu->cuCtxPushCurrent(hwctx->cuda_ctx) && !cu->cuStreamSynchronize(hwctx->stream) &&
+          !cu->cuCtxPopCurrent(&popped));
+    return __sanitizer_get_current_allocated_bytes ? __sanitizer_get_current_allocated_bytes() : mallinfo2().uordblks;
+}
+
 static void feed(Graph *g, const Subject *s, AVFrame *const in[2], int frames)
 {
     for (int n = 0; n < frames; n++) {
@@ -40,21 +55,23 @@ static void check_steady(const Subject *s, int warm_up, int frames)
                             upload_plainly(noise_picture(AV_PIX_FMT_NV12, 24, 14))};
     CudaFunctions *cu    = test_hwctx()->internal->cuda_dl;
     Graph *g             = open_graph(s->filter, in[0], s->inputs > 1 ? in[1] : NULL);
-    size_t before;
+    size_t before, after;
 
     g->discard = 1;
     feed(g, s, in, warm_up);
+    before = host_memory();
     real_alloc              = cu->cuMemAlloc;
     real_sync               = cu->cuStreamSynchronize;
     cu->cuMemAlloc          = count_alloc;
     cu->cuStreamSynchronize = count_sync;
     allocations = waits = 0;
-    before              = mallinfo2().uordblks;
     feed(g, s, in, frames);
     cu->cuMemAlloc          = real_alloc;
     cu->cuStreamSynchronize = real_sync;
     CHECKF(!allocations && waits <= s->waits * frames, "%d allocations and %d waits", allocations, waits);
-    CHECK(!on_gpu() || mallinfo2().uordblks < before + (1 << 20));
+    after = host_memory();
+    // A real driver has caches of its own.
+    CHECKF(before && after <= before + (on_gpu() ? 1 << 20 : 0), "host memory grew from %zu to %zu bytes", before, after);
     release();
 }
 

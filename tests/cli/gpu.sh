@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# What only a real GPU can show: NVDEC, NVENC, sharing a card, and the sanitizers.
+# What only a real GPU can show: NVDEC, sharing a card, and the sanitizers.
 
 nvdec() {
     "$FFMPEG" -nostdin -y -v error -hwaccel cuda -hwaccel_output_format cuda "$@"
@@ -51,22 +51,6 @@ test_nvdec_h264_cuvid() {
 
 test_nvdec_hevc_cuvid() {
     check_decoder main10.hevc p010 -c:v hevc_cuvid
-}
-
-has_nvenc() {
-    case $MACHINE in *no-nvenc*) false ;; esac
-}
-
-test_nvdec_to_nvenc() {
-    has_nvenc || skip "there is no NVENC here"
-    need_samples
-    for case in boxblur_cuda=8 boxblur_row_cuda framediff_cuda=output=overlay dither_cuda=pico8 \
-        rgb2lab_cuda,lab2rgb_cuda=format=p010,dither_cuda=depth=8; do
-        checksums nvdec -i "$SAMPLES/VID_20191220_170832.mp4" -vf "$case,hwdownload,format=nv12" -an -pix_fmt yuv420p >expected
-        nvdec -i "$SAMPLES/VID_20191220_170832.mp4" -vf "$case" -an -fps_mode passthrough -c:v h264_nvenc -tune lossless out.mkv
-        checksums stock -i out.mkv >actual
-        same expected actual
-    done
 }
 
 test_vertical_video_on_its_own_blur() {

@@ -21,21 +21,65 @@ test_stream_changes_rebuild_the_graph() {
     done
 }
 
-test_a_rebuild_warns_of_an_unfinished_batch() {
-    make_changing_clip
-    ff -v warning -i in%d.png -vf format=bgra,hwupload,dither_cuda=cga:batch=3:format=pal8 -noautoscale -f null - 2>log
-    [ "$(grep -c 'Dropping 2 frames' log)" -eq 1 ] || fail "$(cat log)"
+# Three frames of 96x64 and then three of 48x32, in one stream.
+make_shrinking_clip() {
+    stock -f lavfi -i testsrc2=s=96x64 -frames:v 3 -pix_fmt rgb24 in%d.png
+    stock -f lavfi -i testsrc2=s=48x32 -frames:v 3 -pix_fmt rgb24 -start_number 4 in%d.png
+}
+
+test_a_rebuild_loses_no_frame() {
+    make_shrinking_clip
+    for batch in 1 2 8; do
+        checksums ff -i in%d.png -noautoscale \
+            -vf "format=bgra,hwupload,dither_cuda=pico8:batch=$batch,boxblur_cuda,dither_cuda=cga:batch=$batch:format=pal8" >$batch
+    done
+    [ "$(wc -l <1)" -eq 6 ]
+    same 1 2
+    same 1 8
+}
+
+test_a_rebuild_keeps_counts_and_stats() {
+    make_shrinking_clip
+    ff -v info -i in%d.png -i in%d.png -noautoscale -f null - -lavfi "
+        [0:v]format=bgra,hwupload,framediff_cuda=output=source:stats_file=diff.log,boxblur_cuda=3:enable='eq(n,4)'[a];
+        [1:v]format=bgra,hwupload[b];[a][b]deltae_cuda=stats_file=deltae.log" 2>log
+    seq -f n:%g 6 >numbers
+    for stats in diff.log deltae.log; do
+        cut -d' ' -f1 $stats >actual
+        same numbers actual
+    done
+    [ "$(grep -v 'max:0\(\.0*\)\?\( \|$\)' deltae.log | cut -d' ' -f1)" = n:5 ] || fail "$(cat deltae.log)"
+    [ "$(grep 'DeltaE mean' log | grep -o 'frames:[0-9]*')" = frames:6 ] || fail "$(cat log)"
 }
 
 test_palette_input_across_a_rebuild() {
-    make_changing_clip
+    make_shrinking_clip
     stock -i in1.png -vf palettegen -update 1 palette.png
-    graph='[0:v]format=bgra,hwupload[v];[v][p]dither_cuda=palette=input:format=pal8'
-    refused 'movie=FILE' ff -i in%d.png -i palette.png -lavfi "[1:v]null[p];$graph" -noautoscale -f null -
-    checksums ff -i in%d.png -lavfi "movie=palette.png[p];$graph" -noautoscale >ours
-    checksums ff -start_number 3 -i in%d.png -i palette.png -lavfi "[1:v]null[p];$graph" >later
-    tail -n +3 ours >rest
-    same later rest
+    graph='[0:v]format=bgra,hwupload[v];[v][1:v]dither_cuda=palette=input:format=pal8'
+    checksums ff -i in%d.png -i palette.png -lavfi "$graph" -noautoscale >whole
+    checksums ff -i in%d.png -i palette.png -lavfi "$graph" -frames:v 3 >parts
+    checksums ff -start_number 4 -i in%d.png -i palette.png -lavfi "$graph" >>parts
+    same parts whole
+}
+
+# colours FILE: those that it shows.
+colours() {
+    stock -i "$1" -f rawvideo -pix_fmt bgra - | od -An -v -tx4 -w4 | sort -u
+}
+
+test_scaled_pal8_keeps_its_palette() {
+    make_shrinking_clip
+    graph='format=bgra,hwupload,dither_cuda=1d2b53|7e2553|008751|ffccaa:format=pal8'
+    printf ' ff%s\n' 008751 1d2b53 7e2553 ffccaa >palette
+    ff -i in%d.png -vf "$graph" changed.gif
+    ff -i in1.png -vf "$graph" -s 50x30 sized.gif
+    for gif in changed.gif sized.gif; do
+        colours $gif >actual
+        same palette actual
+    done
+    [ "$(checksums stock -i changed.gif | wc -l)" -eq 6 ]
+    refused 'changed from 96x64 to 48x32' ff -reinit_filter 0 -i in%d.png -vf "$graph" junk.gif
+    refused convert_cuda ff -i in%d.png -vf "$graph" -noautoscale junk.gif
 }
 
 test_sendcmd_moves_a_region() {

@@ -66,6 +66,11 @@ for group; do
         need munged munge
         ;;
     libraries) for package in $(tools/build/libraries.sh missing); do lack "$package" "$package"; done ;;
+    gallery)
+        need convert imagemagick
+        /usr/bin/python3 -c 'import PIL' 2>/dev/null || lack Pillow python3-pil
+        [ -f /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf ] || lack DejaVuSans.ttf fonts-dejavu-core
+        ;;
     bare) need debootstrap debootstrap ;;
     *) die "unknown package group $group" ;;
     esac

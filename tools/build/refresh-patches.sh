@@ -10,8 +10,15 @@ series=$(series_of "$tree")
 new=$(mktemp -d)
 trap 'rm -rf "$new"' EXIT
 
-changes() {
-    grep '^[-+]' "$1" | grep -v '^---'
+# same_effect PATCH PATCH: applied in the place of the commit in hand, the second gives what the first does.
+same_effect() {
+    commit=$(plain_git -C "$tree" rev-list --reverse registered..HEAD | sed -n "$(basename "$1" | sed 's/^0*//; s/-.*//')p")
+    (
+        export GIT_INDEX_FILE="$new/index"
+        plain_git -C "$tree" read-tree "$commit~"
+        plain_git -C "$tree" apply --cached -C1 "$(realpath "$2")" 2>/dev/null &&
+            plain_git -C "$tree" diff --cached --quiet "$commit"
+    )
 }
 
 plain_git -C "$tree" format-patch -q --zero-commit --no-signature --no-numbered --no-stat -o "$new" registered
@@ -19,12 +26,13 @@ if [ "$series" = "$2" ]; then
     rm -f patches/*.patch
     cp "$new"/*.patch patches
 else
-    mkdir -p "patches/$series"
+    rm -rf "patches/$series"
+    mkdir "patches/$series"
     for patch in "$new"/*.patch; do
         name=${patch##*/}
-        if [ -f "patches/$series/$name" ] || [ "$(changes "$patch")" != "$(changes "patches/$name")" ]; then
+        if ! same_effect "$patch" "patches/$name"; then
             cp "$patch" "patches/$series"
         fi
     done
 fi
-patch_state "$series" >"$tree/.git/applied"
+patch_state "$series" >"$tree/.git/patched"

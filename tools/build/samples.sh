@@ -49,5 +49,7 @@ take python3-skimage astronaut.png coffee.png chelsea.png ciede2000_test_data.tx
 for photo in astronaut coffee chelsea; do
     [ -f "$dir/$photo-pngquant.png" ] || pngquant --speed 1 --nofs -o "$dir/$photo-pngquant.png" 256 "$dir/$photo.png"
 done
+[ -f "$dir/cropped.h264" ] || /usr/bin/ffmpeg -v error -f lavfi -i testsrc2=s=320x240:d=0.2 -pix_fmt yuv420p \
+    -c:v libx264 -x264-params crop-rect=6,10,2,4 "$dir/cropped.h264"
 hevc main10.hevc yuv420p10 10
 hevc 444.hevc yuv444p 8

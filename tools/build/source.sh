@@ -35,7 +35,7 @@ fi
 
 patches=$(patches_for "$(series_of "$tree")")
 sum=$(patch_state "$(series_of "$tree")")
-if [ "$sum" != "$(cat "$tree/.git/applied" 2>/dev/null)" ]; then
+if [ "$sum" != "$(cat "$tree/.git/patched" 2>/dev/null)" ]; then
     plain_git -C "$tree" am --abort 2>/dev/null || :
     plain_git -C "$tree" diff --quiet HEAD || die "$tree has edits: commit them and run 'make patches', or undo them"
     plain_git -C "$tree" checkout -q --detach stock
@@ -48,7 +48,9 @@ if [ "$sum" != "$(cat "$tree/.git/applied" 2>/dev/null)" ]; then
         cat "$tree/.git/am.log" >&2
         die "patches/ does not apply to FFmpeg $(cat "$tree/RELEASE"): see docs/contributing.md"
     }
-    echo "$sum" >"$tree/.git/applied"
+    # FFmpeg is configured again only when this changes.
+    (cd "$tree" && cat configure libavfilter/allfilters.c libavcodec/allcodecs.c | sha256sum >.git/applied)
+    echo "$sum" >"$tree/.git/patched"
 fi
 
 find "$tree" -xtype l -delete

@@ -5,4 +5,5 @@ KERNEL_FLAGS_clang = -x cuda -std=c++17 -O3 -S --cuda-device-only -nocudainc -no
                      --cuda-path=/nonexistent --cuda-gpu-arch=sm_61 \
                      -Xclang -target-feature -Xclang +ptx63 -ffp-contract=off -Wall -Wextra \
                      -mllvm -inline-threshold=100000
-KERNEL_FLAGS_nvcc  = -std=c++17 -fmad=false
+# nvcc's follow the user's, and undo a --use_fast_math: the blurs and all rounding rely on subnormals.
+KERNEL_FLAGS_nvcc  = -std=c++17 -fmad=false -ftz=false -prec-div=true -prec-sqrt=true

@@ -17,12 +17,9 @@
 
 #define MAX_POWER 32
 
-/// A radius may use the names up to vsub.
 static const char *const radius_names[] = {"w", "h", "cw", "ch", "hsub", "vsub", NULL};
-static const char *const region_names[] = {"w", "h", "cw", "ch", "hsub", "vsub", "iw", "ih", "t", "n", NULL};
-enum { VAR_W, VAR_H, VAR_CW, VAR_CH, VAR_HSUB, VAR_VSUB, VAR_IW, VAR_IH, VAR_T, VAR_N, NB_VARS };
-
-enum { REGION_X, REGION_Y, REGION_W, REGION_H };
+static const char *const region_names[] = {"x", "y", "w", "h", "cw", "ch", "hsub", "vsub", "iw", "ih", "t", "n", NULL};
+enum { VAR_X, VAR_Y, VAR_W, VAR_H, VAR_CW, VAR_CH, VAR_HSUB, VAR_VSUB, VAR_IW, VAR_IH, VAR_T, VAR_N, NB_VARS };
 
 typedef struct BoxBlurCUDAContext {
     CUDAFilter f;
@@ -31,7 +28,8 @@ typedef struct BoxBlurCUDAContext {
     char *region_text[4];
 
     AVExpr *region[4];
-    double vars[NB_VARS];
+    int needs[4];         ///< as bits, which of x, y, w and h each depends on, directly or not
+    double vars[NB_VARS]; ///< w and h are the frame's, and x and y are NaN
     CUDABlur blur;
     CUDAScratch sharp, blurred; ///< the region, cut out
 } BoxBlurCUDAContext;
@@ -41,7 +39,7 @@ static int eval_radius(AVFilterContext *ctx, int group, int *radius)
     BoxBlurCUDAContext *s = ctx->priv;
     const char *text      = s->radius_text[s->radius_text[group] ? group : BLUR_LUMA];
     double value;
-    int ret = av_expr_parse_and_eval(&value, text, radius_names, s->vars, NULL, NULL, NULL, NULL, NULL, 0, ctx);
+    int ret = av_expr_parse_and_eval(&value, text, radius_names, s->vars + VAR_W, NULL, NULL, NULL, NULL, NULL, 0, ctx);
 
     if (ret < 0 || !(value >= 0 && value <= INT_MAX)) {
         av_log(ctx, AV_LOG_ERROR,
@@ -50,6 +48,21 @@ static int eval_radius(AVFilterContext *ctx, int group, int *radius)
     }
     *radius = value;
     return 0;
+}
+
+static void find_needs(BoxBlurCUDAContext *s)
+{
+    for (int i = 0; i < 4; i++) {
+        unsigned uses[NB_VARS] = {0};
+
+        av_expr_count_vars(s->region[i], uses, NB_VARS);
+        s->needs[i] = 0;
+        for (int j = 0; j < 4; j++)
+            s->needs[i] |= !!uses[j] << j;
+    }
+    for (int via = 0; via < 4; via++)
+        for (int i = 0; i < 4; i++)
+            s->needs[i] |= s->needs[i] >> via & 1 ? s->needs[via] : 0;
 }
 
 static int update(AVFilterContext *ctx)
@@ -66,8 +79,8 @@ static int update(AVFilterContext *ctx)
     for (int i = 0; i < 4 && ret >= 0 && s->blur.columns; i++) {
         ret = av_expr_parse(&region[i], s->region_text[i], region_names, NULL, NULL, NULL, NULL, 0, ctx);
         if (ret < 0)
-            av_log(ctx, AV_LOG_ERROR, "%c='%s' must be an expression of iw, ih, hsub, vsub, t and n.\n", "xywh"[i],
-                   s -> region_text[i]);
+            av_log(ctx, AV_LOG_ERROR, "%c='%s' must be an expression of x, y, w, h, iw, ih, hsub, vsub, t and n.\n",
+                   "xywh"[i], s -> region_text[i]);
     }
     for (int i = 0; i < 4; i++) {
         if (ret >= 0)
@@ -78,6 +91,8 @@ static int update(AVFilterContext *ctx)
         s->blur.radius[i] = radius[i];
         s->blur.power[i]  = s->power[s->power[i] < 0 ? BLUR_LUMA : i];
     }
+    if (ret >= 0 && s->blur.columns)
+        find_needs(s);
     return ret;
 }
 
@@ -86,6 +101,7 @@ static int configure(AVFilterContext *ctx)
     BoxBlurCUDAContext *s = ctx->priv;
     const CUDAImage *in   = &s->f.in[0];
 
+    s->vars[VAR_X] = s->vars[VAR_Y] = NAN;
     s->vars[VAR_W] = s->vars[VAR_IW] = in->plane[0].width;
     s->vars[VAR_H] = s->vars[VAR_IH] = in->plane[0].height;
     s->vars[VAR_CW]                  = in->plane[0].width >> in->log2_chroma_w;
@@ -93,6 +109,18 @@ static int configure(AVFilterContext *ctx)
     s->vars[VAR_HSUB]                = 1 << in->log2_chroma_w;
     s->vars[VAR_VSUB]                = 1 << in->log2_chroma_h;
     return update(ctx);
+}
+
+/// x, y, w and h mean the region's. One that would depend on the result, as in w=w/2, means the frame's.
+static double eval_side(const BoxBlurCUDAContext *s, int i)
+{
+    double vars[NB_VARS];
+
+    memcpy(vars, s->vars, sizeof(vars));
+    for (int j = 0; j < 4; j++)
+        if (s->needs[i] >> j & 1 && !(s->needs[j] >> i & 1))
+            vars[j] = eval_side(s, j);
+    return av_expr_eval(s->region[i], vars, NULL);
 }
 
 /// The whole pixels that the region touches in this frame, as x, y, w and h.
@@ -104,11 +132,12 @@ static int eval_region(AVFilterContext *ctx, const AVFrame *in, int64_t box[4])
     s->vars[VAR_T] = TS2T(in->pts, ctx->inputs[0]->time_base);
     s->vars[VAR_N] = ff_filter_link(ctx->inputs[0])->frame_count_out - 1;
     for (int i = 0; i < 4; i++) {
-        value[i] = av_expr_eval(s->region[i], s->vars, NULL);
+        value[i] = eval_side(s, i);
         if (isnan(value[i])) { // guessing could leave sharp what was to be hidden
             av_log(ctx, AV_LOG_ERROR,
-                   "%c='%s' is not a number in frame %.0f. If the frames lack timestamps, use n for t.\n", "xywh"[i],
-                   s -> region_text[i], s -> vars[VAR_N]);
+                   "%c='%s' is not a number in frame %.0f. x and y must not depend on themselves; "
+                   "and if the frames lack timestamps, use n for t.\n",
+                   "xywh"[i], s -> region_text[i], s -> vars[VAR_N]);
             return AVERROR(EINVAL);
         }
         value[i] = av_clipd(value[i], -1e15, 1e15);
@@ -132,7 +161,7 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
         return ret;
     s->blur.is_lab = !!av_dict_get(in->metadata, CUDA_LAB_KEY, NULL, 0);
 
-    visible = ff_cuda_image_crop(&from, &f->in[0], box[REGION_X], box[REGION_Y], box[REGION_W], box[REGION_H]);
+    visible = ff_cuda_image_crop(&from, &f->in[0], box[VAR_X], box[VAR_Y], box[VAR_W], box[VAR_H]);
     if (visible && from.plane[0].width == in->width && from.plane[0].height == in->height) {
         ff_cuda_blur(&f->dev, &s->blur, &f->out, &f->in[0]);
         return 0;
@@ -147,7 +176,7 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     ff_cuda_scratch(&f->dev, &s->blur.between, &f->in[0]);
     ff_cuda_blur(&f->dev, &s->blur, ff_cuda_scratch(&f->dev, &s->blurred, &from),
                  ff_cuda_scratch_copy(&f->dev, &s->sharp, &from));
-    ff_cuda_image_crop(&to, &f->out, box[REGION_X], box[REGION_Y], box[REGION_W], box[REGION_H]);
+    ff_cuda_image_crop(&to, &f->out, box[VAR_X], box[VAR_Y], box[VAR_W], box[VAR_H]);
     ff_cuda_image_copy(&f->dev, &to, &s->blurred.image);
     return 0;
 }
@@ -157,7 +186,7 @@ static av_cold int init(AVFilterContext *ctx)
     static const CUDAFilterOps ops = {.configure = configure, .filter = filter, .update = update, .takes_float = 1};
     BoxBlurCUDAContext *s          = ctx->priv;
 
-    s->blur.columns = !!s->region_text[REGION_X];
+    s->blur.columns = !!s->region_text[VAR_X];
     return ff_cuda_filter_init(ctx, &ops, NULL);
 }
 
@@ -213,10 +242,10 @@ const FFFilter ff_vf_boxblur_row_cuda = {
 #if CONFIG_BOXBLUR_CUDA_FILTER
 static const AVOption boxblur_cuda_options[] = {
     BLUR_OPTIONS,
-    { "x", "left edge of the region to blur; an expression of iw, ih, hsub, vsub, t and n", OFFSET(region_text[REGION_X]), AV_OPT_TYPE_STRING, { .str = "0" }, .flags = CUDA_COMMAND },
-    { "y", "top edge of the region, likewise", OFFSET(region_text[REGION_Y]), AV_OPT_TYPE_STRING, { .str = "0" },  .flags = CUDA_COMMAND },
-    { "w", "width of the region, likewise",    OFFSET(region_text[REGION_W]), AV_OPT_TYPE_STRING, { .str = "iw" }, .flags = CUDA_COMMAND },
-    { "h", "height of the region, likewise",   OFFSET(region_text[REGION_H]), AV_OPT_TYPE_STRING, { .str = "ih" }, .flags = CUDA_COMMAND },
+    { "x", "left edge of the region to blur; an expression of x, y, w, h, iw, ih, hsub, vsub, t and n", OFFSET(region_text[VAR_X]), AV_OPT_TYPE_STRING, { .str = "0" }, .flags = CUDA_COMMAND },
+    { "y", "top edge of the region, likewise", OFFSET(region_text[VAR_Y]), AV_OPT_TYPE_STRING, { .str = "0" },  .flags = CUDA_COMMAND },
+    { "w", "width of the region, likewise",    OFFSET(region_text[VAR_W]), AV_OPT_TYPE_STRING, { .str = "iw" }, .flags = CUDA_COMMAND },
+    { "h", "height of the region, likewise",   OFFSET(region_text[VAR_H]), AV_OPT_TYPE_STRING, { .str = "ih" }, .flags = CUDA_COMMAND },
     { NULL }
 };
 

@@ -89,7 +89,7 @@ static int update(AVFilterContext *ctx)
         return refuse(ctx, "With diff_mode=rectangle each frame builds on the last. Leave out batch or diff_mode.");
     if ((source == PALETTE_INPUT) != (ctx->nb_inputs > 1))
         return refuse(ctx, "A command cannot add or remove the palette input.");
-    if (source == PALETTE_FIXED && !(s->palette_file && s->palette.count) && (ret = read_fixed_palette(ctx)) < 0)
+    if (source == PALETTE_FIXED && !s->palette_file && (ret = read_fixed_palette(ctx)) < 0)
         return ret;
     s->source        = source;
     s->settings.mode = mode;
@@ -100,7 +100,11 @@ static int configure(AVFilterContext *ctx)
 {
     DitherCUDAContext *s = ctx->priv;
     CUDAFilter *f        = &s->f;
+    int ret;
 
+    // Not in init: ffmpeg initialises a graph more than once, and a pipe can be read only once.
+    if (s->palette_file && !s->palette.count && (ret = read_fixed_palette(ctx)) < 0)
+        return ret;
     if (s->format != AV_PIX_FMT_NONE)
         f->out_format = s->format;
     else if (s->depth.bits)
@@ -114,6 +118,15 @@ static int configure(AVFilterContext *ctx)
         (f->in[0].has_alpha && av_pix_fmt_desc_get(f->out_format)->flags & AV_PIX_FMT_FLAG_ALPHA);
     s->automatic.palette.count = 0;
     return s->depth.bits ? ff_cuda_depth_check(ctx, &f->in[0], f->out_format, s->depth.bits) : 0;
+}
+
+static int inherit(AVFilterContext *ctx, AVFilterContext *old)
+{
+    DitherCUDAContext *s = ctx->priv;
+
+    if (s->palette_file || s->source == PALETTE_INPUT)
+        s->palette = ((const DitherCUDAContext *)old->priv)->palette;
+    return 0;
 }
 
 static int take_palette(AVFilterContext *ctx, const AVFrame *frame)
@@ -207,11 +220,12 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *palett
 
 static av_cold int init(AVFilterContext *ctx)
 {
-    static const CUDASoftwareInput palette = {
-        AV_PIX_FMT_RGB32, " If the video changed in mid-stream, the graph was rebuilt after the palette "
-                          "had been read: read it inside the graph, with movie=FILE."};
-    static const CUDAFilterOps ops = {
-        .configure = configure, .filter = filter, .drain = drain, .update = update, .software_input = &palette};
+    static const CUDAFilterOps ops = {.configure         = configure,
+                                      .filter            = filter,
+                                      .drain             = drain,
+                                      .update            = update,
+                                      .inherit           = inherit,
+                                      .second_is_palette = 1};
 
     return ff_cuda_filter_init(ctx, &ops, source_of(ctx->priv) == PALETTE_INPUT ? "palette" : NULL);
 }

@@ -166,11 +166,11 @@ static int paint(AVFilterContext *ctx, const AVFrame *in)
     if (s->output == OUTPUT_OVERLAY) {
         if ((ret = ff_cuda_colour_samples(ctx, tint, s->color, &f->out, in)) < 0)
             return ret;
-        ff_cuda_framediff_paint(&f->dev, &s->framediff, &f->out, &f->in[0], tint);
+        ff_cuda_framediff_tint(&f->dev, &s->framediff, &f->out, &f->in[0], tint);
     } else if (s->output != OUTPUT_SOURCE) {
+        f->out_frame->color_range = f->out.is_rgb ? AVCOL_RANGE_JPEG : ctx->outputs[0]->color_range;
         if (s->output == OUTPUT_MASK)
-            ff_cuda_framediff_paint(&f->dev, &s->framediff, &f->out, NULL, NULL);
-        f->out_frame->color_range = AVCOL_RANGE_JPEG;
+            ff_cuda_framediff_draw(&f->dev, &s->framediff, &f->out, f->out_frame->color_range == AVCOL_RANGE_JPEG);
         return av_dict_set(&f->out_frame->metadata, CUDA_LAB_KEY, NULL, 0);
     }
     return 0;
@@ -247,6 +247,11 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     if ((frozen = examine(ctx, in, choose_reference(s, second), first, &changed)) < 0)
         return frozen;
 
+    if (s->ref == REF_INPUT && !second) { // it was compared with itself, for the picture's sake
+        ff_cuda_clear_keys(&f->keys, f->out_frame);
+        return 0;
+    }
+
     counts = changed > s->min_changed || (first && s->ref != REF_INPUT);
     if (s->ref == REF_BACKGROUND) {
         if (changed > s->relearn)
@@ -303,12 +308,18 @@ static av_cold void uninit(AVFilterContext *ctx)
     av_frame_free(&s->dropped);
 }
 
+/// A mask has full range, unless what follows takes none, as overlay_cuda on ordinary video.
 static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in, AVFilterFormatsConfig **cfg_out)
 {
     const FrameDiffCUDAContext *s = ctx->priv;
+    int range                     = s->output == OUTPUT_DIFF ? AVCOL_RANGE_JPEG : CUDA_AS_INPUT;
 
-    return ff_cuda_filter_formats(ctx, cfg_in, cfg_out, AV_PIX_FMT_CUDA, CUDA_AS_INPUT,
-                                  s->output <= OUTPUT_MASK ? AVCOL_RANGE_JPEG : CUDA_AS_INPUT);
+    if (s->output == OUTPUT_MASK) {
+        if (ff_cuda_must_wait(ctx))
+            return AVERROR(EAGAIN);
+        range = ff_cuda_agree(ctx->outputs[0]->outcfg.color_ranges, AVCOL_RANGE_JPEG);
+    }
+    return ff_cuda_filter_formats(ctx, cfg_in, cfg_out, AV_PIX_FMT_CUDA, CUDA_AS_INPUT, range);
 }
 
 // clang-format off

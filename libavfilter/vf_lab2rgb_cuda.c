@@ -12,8 +12,7 @@
 #include "metrics/lab_frames_args.h"
 #include "video.h"
 
-CUDA_KERNEL(lab2rgb_integer);
-CUDA_KERNEL(lab2rgb_float);
+CUDA_KERNEL(lab2rgb);
 CUDA_KERNEL(lab2rgb_packed);
 
 typedef struct Lab2RGBCUDAContext {
@@ -32,37 +31,32 @@ static int configure(AVFilterContext *ctx)
 {
     Lab2RGBCUDAContext *s = ctx->priv;
 
+    // An encoder takes these from the link. They can hold only while the curve may be the source's.
+    if (s->trc != AVCOL_TRC_UNSPECIFIED && s->trc != AVCOL_TRC_SMPTE2084)
+        ff_cuda_forget_colour(LINK_SIDE_DATA(ctx->outputs[0]));
     s->f.out_format = s->format;
     return ff_cuda_lab_check_format(ctx, s->f.in[0].format);
 }
 
-static enum AVColorSpace usual_matrix(enum AVColorPrimaries primaries)
+/// The matrix of the YUV that the Lab was made from, if that is known and its primaries stay.
+static enum AVColorSpace source_matrix(const AVFrame *lab, enum AVColorPrimaries primaries)
 {
-    switch (primaries) {
-    case AVCOL_PRI_BT2020:
-        return AVCOL_SPC_BT2020_NCL;
-    case AVCOL_PRI_BT470BG:
-        return AVCOL_SPC_BT470BG;
-    case AVCOL_PRI_SMPTE170M:
-        return AVCOL_SPC_SMPTE170M;
-    default:
-        return AVCOL_SPC_BT709;
-    }
+    const AVDictionaryEntry *entry = av_dict_get(lab->metadata, CUDA_LAB_MATRIX_KEY, NULL, 0);
+    const int matrix = entry && primaries == lab->color_primaries ? av_color_space_from_name(entry->value) : -1;
+
+    return matrix < 0 ? ff_cuda_usual_matrix(primaries) : matrix;
 }
 
-static void retag(const Lab2RGBCUDAContext *s, AVFrame *out, enum AVColorSpace matrix)
+static void retag(const Lab2RGBCUDAContext *s, AVFrame *out, const AVFrame *in, enum AVColorSpace matrix)
 {
-    const enum AVColorTransferCharacteristic trc = s->trc == AVCOL_TRC_UNSPECIFIED ? out->color_trc : s->trc;
-    const enum AVColorPrimaries primaries = s->primaries == AVCOL_PRI_UNSPECIFIED ? out->color_primaries : s->primaries;
-
-    if (trc != out->color_trc || primaries != out->color_primaries) {
-        av_frame_remove_side_data(out, AV_FRAME_DATA_ICC_PROFILE);
-        av_frame_remove_side_data(out, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA);
-        av_frame_remove_side_data(out, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL);
-    }
-    out->color_trc       = trc;
-    out->color_primaries = primaries;
-    ff_cuda_tag_stored(out, &s->f.out, matrix == AVCOL_SPC_UNSPECIFIED ? usual_matrix(primaries) : matrix, s->range);
+    if (s->trc != AVCOL_TRC_UNSPECIFIED)
+        out->color_trc = s->trc;
+    if (s->primaries != AVCOL_PRI_UNSPECIFIED)
+        out->color_primaries = s->primaries;
+    if (out->color_trc != in->color_trc || out->color_primaries != in->color_primaries)
+        ff_cuda_forget_colour(&out->side_data, &out->nb_side_data);
+    ff_cuda_tag_stored(out, &s->f.out,
+                       matrix == AVCOL_SPC_UNSPECIFIED ? source_matrix(in, out->color_primaries) : matrix, s->range);
 }
 
 static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second)
@@ -71,7 +65,6 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     CUDAFilter *f         = &s->f;
     Lab2RGBArgs args      = {.src = f->in[0]};
     int white             = s->white, ret;
-    const CUDAKernel *kernel;
     AVFrame *out;
 
     if ((ret = ff_cuda_lab_marked(ctx, in, &white)) < 0)
@@ -85,20 +78,19 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     if ((ret = ff_cuda_filter_output(ctx, in)) < 0)
         return ret;
     out = f->out_frame;
-    retag(s, out, ctx->outputs[0]->colorspace);
+    retag(s, out, in, ctx->outputs[0]->colorspace);
     if ((ret = ff_cuda_rgb_to_yuv(ctx, &args.to_yuv, &f->out, out)) < 0 ||
         (ret = ff_cuda_lab_space(&f->dev, &s->space, out->color_trc, out->color_primaries, white, 0)) < 0)
         return ret;
 
     args.dst       = f->out;
     args.transform = s->space.transform;
-    kernel         = f->out.bytes == 4 ? &lab2rgb_float : &lab2rgb_integer;
     if (args.src.bytes == 2 && f->out.layout == CUDA_PACKED && !args.transform.is_hlg)
-        kernel = &lab2rgb_packed;
-    ff_cuda_launch(&f->dev, kernel,
-                   ff_cuda_walk_grid(&f->dev, in->width, AV_CEIL_RSHIFT(in->height, kernel == &lab2rgb_integer), 4),
-                   &args);
-    return av_dict_set(&out->metadata, CUDA_LAB_KEY, NULL, 0);
+        ff_cuda_launch(&f->dev, &lab2rgb_packed, ff_cuda_walk_grid(&f->dev, in->width, in->height, 4), &args);
+    else
+        ff_cuda_launch(&f->dev, &lab2rgb, ff_cuda_store_grid(&f->dev, &f->out, CUDA_RUN, 4), &args);
+    ret = av_dict_set(&out->metadata, CUDA_LAB_MATRIX_KEY, NULL, 0);
+    return ret < 0 ? ret : av_dict_set(&out->metadata, CUDA_LAB_KEY, NULL, 0);
 }
 
 static av_cold int init(AVFilterContext *ctx)
@@ -125,21 +117,12 @@ static const AVOption lab2rgb_cuda_options[] = {
     { "format", "any RGB or YUV format of CUDA frames", OFFSET(format), AV_OPT_TYPE_PIXEL_FMT, { .i64 = AV_PIX_FMT_BGR0 }, 0, INT_MAX, CUDA_OPTION },
     { "primaries", "primaries of the output", OFFSET(primaries), AV_OPT_TYPE_INT, { .i64 = AVCOL_PRI_UNSPECIFIED }, 0, AVCOL_PRI_NB - 1, CUDA_OPTION, .unit = "primaries" },
         CUDA_CHOICE("primaries", "auto",      "the frame's tag; BT.709 if it has none", AVCOL_PRI_UNSPECIFIED),
-        CUDA_CHOICE("primaries", "bt709",     "BT.709 and sRGB",   AVCOL_PRI_BT709),
-        CUDA_CHOICE("primaries", "bt470bg",   "BT.601, 625 lines", AVCOL_PRI_BT470BG),
-        CUDA_CHOICE("primaries", "smpte170m", "BT.601, 525 lines", AVCOL_PRI_SMPTE170M),
-        CUDA_CHOICE("primaries", "bt2020",    "BT.2020",           AVCOL_PRI_BT2020),
-        CUDA_CHOICE("primaries", "smpte431",  "DCI-P3",            AVCOL_PRI_SMPTE431),
-        CUDA_CHOICE("primaries", "smpte432",  "Display P3",        AVCOL_PRI_SMPTE432),
+        PRIMARIES_CHOICES,
     { "matrix", "matrix of YUV output", OFFSET(matrix), AV_OPT_TYPE_INT, { .i64 = AVCOL_SPC_UNSPECIFIED }, 1, AVCOL_SPC_NB - 1, CUDA_OPTION, .unit = "matrix" },
-        CUDA_CHOICE("matrix", "auto",      "what the encoder asks for, or goes with the primaries", AVCOL_SPC_UNSPECIFIED),
-        CUDA_CHOICE("matrix", "bt709",     "BT.709",  AVCOL_SPC_BT709),
-        CUDA_CHOICE("matrix", "bt470bg",   "BT.601",  AVCOL_SPC_BT470BG),
-        CUDA_CHOICE("matrix", "smpte170m", "BT.601",  AVCOL_SPC_SMPTE170M),
-        CUDA_CHOICE("matrix", "bt2020nc",  "BT.2020", AVCOL_SPC_BT2020_NCL),
+        CUDA_CHOICE("matrix", "auto",      "what the encoder asks for; else the source's; else the primaries' own", AVCOL_SPC_UNSPECIFIED),
+        MATRIX_CHOICES,
     { "range", "range of YUV output", OFFSET(range), AV_OPT_TYPE_INT, { .i64 = AVCOL_RANGE_MPEG }, AVCOL_RANGE_MPEG, AVCOL_RANGE_JPEG, CUDA_OPTION, .unit = "range" },
-        CUDA_CHOICE("range", "tv", "limited", AVCOL_RANGE_MPEG),
-        CUDA_CHOICE("range", "pc", "full",    AVCOL_RANGE_JPEG),
+        RANGE_CHOICES,
     { NULL }
 };
 

@@ -77,9 +77,16 @@ static int flush(AVFilterContext *ctx)
     return s->quantizer.is_counting ? emit_palette(ctx, 0) : 0;
 }
 
+static int inherit(AVFilterContext *ctx, AVFilterContext *old)
+{
+    PaletteGenCUDAContext *s = ctx->priv, *before = old->priv;
+
+    return ff_cuda_quantizer_inherit(&s->f.dev, &s->quantizer, &before->f.dev, &before->quantizer);
+}
+
 static av_cold int init(AVFilterContext *ctx)
 {
-    static const CUDAFilterOps ops = {.configure = configure, .filter = filter, .flush = flush};
+    static const CUDAFilterOps ops = {.configure = configure, .filter = filter, .flush = flush, .inherit = inherit};
 
     return ff_cuda_filter_init(ctx, &ops, NULL);
 }

@@ -54,6 +54,9 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     // The curve and primaries stay, so that lab2rgb_cuda can find the way back.
     if (s->trc != AVCOL_TRC_UNSPECIFIED)
         f->out_frame->color_trc = s->trc;
+    if (!f->in[0].is_rgb &&
+        (ret = av_dict_set(&f->out_frame->metadata, CUDA_LAB_MATRIX_KEY, av_color_space_name(in->colorspace), 0)) < 0)
+        return ret;
     // Tagged as full range, the codes would be rescaled on the way to encoders that want limited.
     ff_cuda_tag_stored(f->out_frame, &f->out, AVCOL_SPC_UNSPECIFIED, AVCOL_RANGE_UNSPECIFIED);
     return ff_cuda_lab_mark(f->out_frame, s->white);

@@ -5,6 +5,7 @@ set -eu
 
 ROOT=$PWD
 FFMPEG=$(realpath "$FFMPEG")
+CHECK=$(realpath "$CHECK")
 LEAN=$(realpath "$LEAN")
 SAMPLES=$(realpath "$SAMPLES")
 

@@ -16,7 +16,7 @@ FILTER_SRC  = $(wildcard libav*/*.c libavfilter/cuda/*/*.c)
 CHECK_SRC   = $(sort $(wildcard tests/check/*.c tests/api/*.c tests/api/families/*.c))
 DRIVER_SRC  = $(wildcard tests/hostcuda/*.c)
 BENCH_SRC   = $(filter-out %/npp.c,$(sort $(wildcard tests/bench/*.c)))
-HARNESS_SRC = $(addprefix tests/check/,check.c graph.c picture.c upload.c)
+HARNESS_SRC = $(addprefix tests/check/,check.c gif_player.c graph.c picture.c upload.c)
 
 # ---- The test driver: once as it is, and once under the sanitizers.
 
@@ -82,7 +82,7 @@ $(TESTS)/check-plain: $(CHECK_SRC:tests/%.c=$(TESTS)/%.o) $(LEAN_LIBS)
 	$(CC) -o $@ $(filter %.o,$^) $(CHECK_LIBS) $(ORACLES:%=-l%) -Wl,-rpath,'$$ORIGIN'
 
 $(TESTS)/bench/bench: $(patsubst tests/%.c,$(TESTS)/%.o,$(BENCH_SRC) $(HARNESS_SRC)) $(LEAN_LIBS)
-	$(CC) -o $@ $(filter %.o,$^) $(LEAN_LIBS) $(SYSTEM_LIBS)
+	$(CC) -o $@ $(filter %.o,$^) $(LEAN_LIBS) $(SYSTEM_LIBS) -lgif -Wl,-rpath,'$$ORIGIN'
 
 samples: lean
 	@tools/build/packages.sh install test

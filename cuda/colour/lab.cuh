@@ -8,70 +8,10 @@
 #ifndef AVFILTER_CUDA_COLOUR_LAB_CUH
 #define AVFILTER_CUDA_COLOUR_LAB_CUH
 
+#include "colour/curve.cuh"
 #include "colour/lab_args.h"
-#include "core/load.cuh"
 
 constexpr float LAB_KNEE = 6.0F / 29, LAB_SLOPE = 841.0F / 108, LAB_TOE = 4.0F / 29;
-
-/// The nearest integer to v * scale, for v >= 0 and a whole scale: the bits of a subnormal are that integer.
-DEVICE uint32_t round_scaled(float v, float scale) { return bit_cast<uint32_t>(v * (scale * 0x1p-149F)); }
-
-DEVICE float power(float x, float exponent) { return fast_exp2(fast_log2(x) * exponent); }
-
-struct alignas(16) SharedCurve {
-    struct alignas(8) Line {
-        float at_zero, slope;
-    } line[LAB_CURVE_STEPS + 2];
-    float of_byte[256];
-
-    /// By the whole block, which must then synchronise.
-    DEVICE void load(const LabCurve *from)
-    {
-        constexpr int VECTORS = sizeof(LabCurve) / CUDA_VECTOR;
-#pragma unroll
-        for (int first = 0; first < VECTORS; first += CUDA_THREADS)
-            if (from && first + thread_id() < VECTORS)
-                ((Vector *)this)[first + thread_id()] = ((const Vector *)from)[first + thread_id()];
-    }
-
-    DEVICE float operator()(float x) const
-    {
-        const Line l = line[round_scaled(x, LAB_CURVE_STEPS)];
-        return mad(x, l.slope, l.at_zero);
-    }
-};
-
-/// Calls visit(curve, x, row) for each run. A block walks down a column of them, so that it loads the curve once.
-template <class Visit> DEVICE void walk_with_curve(const LabTransform &t, int width, int rows, Visit visit)
-{
-    SHARED(SharedCurve, curve);
-    const int x = run_x(), end = x < width ? rows : 0;
-
-    curve.load(t.curve);
-    sync_block();
-    for (int row = run_y(); row < end; row += grid_height() * CUDA_RUN_ROWS)
-        visit(curve, x, row);
-}
-
-DEVICE Float3 apply_matrix(const LabTransform &t, const Float3 &v)
-{
-    const float first = v.c[0] - v.c[1], last = v.c[2] - v.c[1];
-    Float3 out;
-#pragma unroll
-    for (int k = 0; k < 3; k++)
-        out.c[k] = mad(t.matrix[k][0], first, mad(t.matrix[k][1], last, v.c[1]));
-    return out;
-}
-
-/// HLG's system gamma scales a pixel by a power of its luminance over the peak.
-DEVICE void apply_hlg_gain(const LabTransform &t, Float3 &v, float exponent)
-{
-    const float luminance = mad(0.2627F, v.c[0], mad(0.6780F, v.c[1], 0.0593F * v.c[2])) * t.inverse_peak;
-    const float gain = power(greater(luminance, 1e-20F), exponent);
-#pragma unroll
-    for (float &c : v.c)
-        c *= gain;
-}
 
 /// Lab before its scaling: f(Y), f(X) - f(Y) and f(Y) - f(Z).
 DEVICE Float3 xyz_to_opponent(const Float3 &xyz)
@@ -126,15 +66,9 @@ DEVICE void convert_to_opponent(const LabSource &src, const SharedCurve &curve, 
             v[i / 3].c[i % 3] = curve.of_byte[run.c[i % 3][i / 3]];
     } else {
         to_float_rgb(src.image, src.to_rgb, run, v);
-#pragma unroll
-        for (int i = 0; i < 3 * CUDA_RUN; i++)
-            v[i / 3].c[i % 3] = curve(v[i / 3].c[i % 3]);
+        curve.apply(v);
     }
-    if (src.transform.is_hlg) {
-#pragma unroll
-        for (Float3 &light : v)
-            apply_hlg_gain(src.transform, light, 0.2F);
-    }
+    apply_hlg_gain(src.transform, v);
 #pragma unroll
     for (Float3 &light : v)
         light = xyz_to_opponent(apply_matrix(src.transform, light));

@@ -70,7 +70,18 @@ template <class T, int CHANNELS> struct ChromaRow {
     }
 };
 
-/// Bilinear chroma for a run. Positions and weights are in quarters of a chroma sample.
+/**
+ * Bilinear chroma for a run. Positions and weights are in quarters of a chroma sample.
+ *
+ *     pixel         0   1   2   3   4   5   6   7
+ *     upper  s0     s1      s2      s3      s4      s5      (sited left; if centred,
+ *     lower  s0     s1      s2      s3      s4      s5       half a pixel to the right)
+ *
+ * Invariant: at any siting, pixel i lies between the samples (i + 1) / 2 and the next,
+ * and a sample outside the plane equals the nearest one inside. So there is no branch on
+ * the position. A "stack" is an upper and a lower sample in one word, which one dot
+ * product weights; two make a pixel. The weights sum to CUDA_CHROMA_SCALE, so nothing is rounded.
+ */
 template <class T> DEVICE void interpolate_chroma(const CUDAImage &im, int x, int y, Run &run)
 {
     const int position = im.log2_chroma_h ? 2 * y - im.chroma_y : 4 * y, fraction = position & 3;
@@ -178,10 +189,14 @@ struct Float3 {
     float c[3];
 };
 
-/// A run of floats or YUV as R, G, B in [0, 1].
+/// A run as R, G, B in [0, 1].
 DEVICE void to_float_rgb(const CUDAImage &im, const CUDAYUVToRGB &d, const Run &run, Float3 (&rgb)[CUDA_RUN])
 {
-    if (im.bytes == 4) {
+    if (im.layout == CUDA_PACKED) {
+#pragma unroll
+        for (int i = 0; i < 3 * CUDA_RUN; i++)
+            rgb[i / 3].c[i % 3] = (float)run.c[i % 3][i / 3] * (1.0F / 255);
+    } else if (im.bytes == 4) {
 #pragma unroll
         for (int i = 0; i < 3 * CUDA_RUN; i++) // the planes are G, B, R
             rgb[i / 3].c[i % 3] = saturate(bit_cast<float>(run.c[(i + 2) % 3][i / 3]));
@@ -202,7 +217,8 @@ DEVICE float real_alpha(const CUDAImage &im, const Run &run, int i)
 {
     if (!im.has_alpha)
         return 1;
-    return im.bytes == 4 ? bit_cast<float>(run.c[3][i]) : (float)run.c[3][i] * (1.0F / 255);
+    return im.bytes == 4 ? bit_cast<float>(run.c[3][i])
+                         : (float)run.c[3][i] * (im.bytes == 1 ? 1.0F / 255 : 1 / (float)((1 << im.depth) - 1));
 }
 
 #endif /* AVFILTER_CUDA_CORE_LOAD_CUH */

@@ -36,6 +36,9 @@ template <class T, int N> DEVICE void set_sample(Words<N> &v, int i, uint32_t va
     v.w[i / PER_WORD] += value << i % PER_WORD * 8 * sizeof(T);
 }
 
+/// The nearest integer to v * scale, for v >= 0 and a whole scale: the bits of a subnormal are that integer.
+DEVICE uint32_t round_scaled(float v, float scale) { return bit_cast<uint32_t>(v * (scale * 0x1p-149F)); }
+
 DEVICE Vector splat(uint32_t word) { return {{word, word, word, word}}; }
 
 DEVICE Vector operator&(const Vector &a, const Vector &b)

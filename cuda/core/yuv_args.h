@@ -14,7 +14,6 @@
 #define CUDA_CHROMA_SCALE 16
 
 #define CUDA_TO_RGB_BITS 28
-#define CUDA_TO_YUV_BITS 30
 
 enum { CUDA_Y, CUDA_RV, CUDA_GU, CUDA_GV, CUDA_BU, CUDA_NB_TERMS };
 
@@ -24,10 +23,12 @@ typedef struct CUDAYUVToRGB {
     float real[CUDA_NB_TERMS]; ///< to 0..1
 } CUDAYUVToRGB;
 
-/// From 16-bit RGB to YUV samples.
+#define CUDA_NOISE_SIDE 64
+
+/// How R, G and B in [0, 1] become samples.
 typedef struct CUDARGBToYUV {
-    int matrix[3][3]; ///< with CUDA_TO_YUV_BITS of fraction
-    int offset[3];
+    float real[3][4];   ///< Y, U and V over the largest code: the weights of R, G and B, and a constant
+    const float *noise; ///< dither, in codes: a square of CUDA_NOISE_SIDE that repeats; or NULL
 } CUDARGBToYUV;
 
 #endif /* AVFILTER_CUDA_CORE_YUV_ARGS_H */

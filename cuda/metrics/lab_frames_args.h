@@ -17,7 +17,7 @@ typedef struct RGB2LabArgs {
 
 typedef struct Lab2RGBArgs {
     CUDAImage src, dst;
-    LabTransform transform;
+    LightTransform transform;
     CUDARGBToYUV to_yuv;
 } Lab2RGBArgs;
 

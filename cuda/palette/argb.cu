@@ -26,20 +26,16 @@ KERNEL(unpack_argb, UnpackArgs, CUDA_THREADS)
 
 KERNEL(expand_indices, ExpandArgs, CUDA_THREADS)
 {
-    const int x = run_x();
-
-    if (x >= a.indices.width)
-        return;
-    store_rgb(a.dst, a.to_yuv, x, run_y(), [&](int y) {
+    store_rgb(a.dst, a.to_yuv, [&](int x, int y) {
         int indices[CUDA_RUN];
-        Run run;
+        Colours<> run;
         load_samples<uint8_t>(a.indices, x, y, 0, indices);
 #pragma unroll
         for (int i = 0; i < CUDA_RUN; i++) {
             const Words<1> bgra = {{a.colours[indices[i]]}};
 #pragma unroll
             for (int k = 0; k < 4; k++)
-                run.c[k][i] = sample_of<uint8_t>(bgra, k < 3 ? 2 - k : 3) * 257;
+                run.c[k][i] = (float)sample_of<uint8_t>(bgra, k < 3 ? 2 - k : 3) * (1.0F / 255);
         }
         return run;
     });

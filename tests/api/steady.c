@@ -59,7 +59,7 @@ static void check_steady(const Subject *s, int warm_up, int frames)
 
     g->discard = 1;
     feed(g, s, in, warm_up);
-    before = host_memory();
+    before                  = host_memory();
     real_alloc              = cu->cuMemAlloc;
     real_sync               = cu->cuStreamSynchronize;
     cu->cuMemAlloc          = count_alloc;
@@ -71,7 +71,8 @@ static void check_steady(const Subject *s, int warm_up, int frames)
     CHECKF(!allocations && waits <= s->waits * frames, "%d allocations and %d waits", allocations, waits);
     after = host_memory();
     // A real driver has caches of its own.
-    CHECKF(before && after <= before + (on_gpu() ? 1 << 20 : 0), "host memory grew from %zu to %zu bytes", before, after);
+    CHECKF(before && after <= before + (on_gpu() ? 1 << 20 : 0), "host memory grew from %zu to %zu bytes", before,
+           after);
     release();
 }
 

@@ -8,6 +8,8 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "libavutil/display.h"
+
 #include "subjects.h"
 
 TEST(stream_changes_without_a_rebuild)
@@ -30,7 +32,7 @@ TEST(stream_changes_without_a_rebuild)
         }
         g = run_clips(s->filter, clip, s->inputs > 1 ? other : NULL);
         CHECK(g->count == 6);
-        for (int i = 0; i < (s->has_memory ? 4 : 6); i++)
+        for (int i = 0; i < (s->keeps_first_size ? 1 : s->has_memory ? 4 : 6); i++)
             check_same(g->out[i], run_pair(s->filter, clip[i], s->inputs > 1 ? other[i] : NULL));
         release();
     }
@@ -75,19 +77,117 @@ TEST(stream_keeps_frame_properties)
         AVFrame *in = noise_picture(AV_PIX_FMT_NV12, 18, 10);
         const AVFrame *out;
 
-        if (strstr(s->filter, "palettegen"))
+        if (strstr(s->filter, "palettegen") || s->keeps_first_size)
             continue;
-        in->crop_left           = 2;
-        in->crop_bottom         = 4;
         in->sample_aspect_ratio = (AVRational){4, 3};
         CHECK(av_dict_set(&in->metadata, "lavfi.mine", "7", 0) >= 0 &&
               av_frame_new_side_data(in, AV_FRAME_DATA_A53_CC, 3));
         out = run_pair(s->filter, in, s->inputs > 1 ? in : NULL);
-        CHECK(out->width == 18 && out->height == 10 && out->crop_left == 2 && out->crop_bottom == 4 &&
-              out->duration == 1);
+        CHECK(out->width == 18 && out->height == 10 && out->duration == 1);
         CHECK(out->sample_aspect_ratio.num == 4 && number(out, "mine") == 7 &&
               av_frame_get_side_data(out, AV_FRAME_DATA_A53_CC));
         release();
+    }
+}
+
+/// The picture in a border of noise, which its crop fields leave out.
+static AVFrame *framed(const AVFrame *picture, int left, int top)
+{
+    AVFrame *f = noise_picture(picture->format, left + picture->width + 6, top + picture->height + 4);
+
+    FOR_SAMPLES(picture)
+        put(f, c, x + (left >> log2_w(f, c)), y + (top >> log2_h(f, c)), get(picture, c, x, y));
+    f->crop_left   = left;
+    f->crop_top    = top;
+    f->crop_right  = 6;
+    f->crop_bottom = 4;
+    return f;
+}
+
+static void check_cropped(const char *filter, int inputs, int left, int top)
+{
+    AVFrame *a = noise_picture(AV_PIX_FMT_NV12, 18, 10), *b = noise_picture(AV_PIX_FMT_NV12, 18, 10);
+    const Graph *right = run_clips(filter, CLIP(a, b), inputs > 1 ? CLIP(b) : NULL);
+    Graph *g           = open_graph(filter, a, inputs > 1 ? a : NULL);
+
+    if (inputs > 1) // this one serves twice, and is cropped once
+        send_frame(g, 1, framed(b, top, left));
+    send_frame(g, 0, framed(a, left, top));
+    send_frame(g, 0, framed(b, left, top));
+    CHECK(end_graph(g)->error >= 0 && g->count == right->count);
+    for (int i = 0; i < g->count; i++) {
+        const AVDictionaryEntry *key = NULL;
+        const AVFrame *out           = g->out[i];
+
+        check_same(out, right->out[i]);
+        CHECK(!out->crop_left && !out->crop_top && !out->crop_right && !out->crop_bottom);
+        while ((key = av_dict_iterate(right->out[i]->metadata, key)))
+            CHECK(!strcmp(metadata(out, key->key + strlen("lavfi.")), key->value));
+    }
+    release();
+}
+
+TEST(stream_with_crop_fields)
+{
+    const AVFrame *out;
+    AVFrame *in;
+
+    FOR_SUBJECTS(s)
+        check_cropped(s->filter, s->inputs, ONE_OF(2, 16), ONE_OF(0, 6));
+    for (int i = 0; i < 3; i++) {
+        check_cropped("deltae_cuda,framediff_cuda=output=source,boxblur_cuda=1", 2, 2 * i, 4 * (i / 2));
+        check_cropped("palettegen_cuda", 1, 2 * i, 2 * i);
+    }
+    // The link has the uncropped size here, as it has after a decoder.
+    in  = noise_picture(AV_PIX_FMT_P010, 18, 10);
+    out = run("boxblur_cuda=1", framed(in, 4, 2));
+    check_same(out, run("boxblur_cuda=1", in));
+    in->crop_left = 18;
+    check_refused("boxblur_cuda=1", in, NULL, "leaves nothing");
+}
+
+TEST(software_output_warns_once_of_what_it_loses)
+{
+    static const char *const messages[] = {"turned or mirrored", "not square", "is HDR"};
+
+    for (int n = 0; n < 3; n++) {
+        AVFrame *in = noise_picture(AV_PIX_FMT_NV12, 8, 8);
+
+        run("dither_cuda=mono:format=pal8", in);
+        if (n == 0)
+            av_display_rotation_set((int32_t *)av_frame_new_side_data(in, AV_FRAME_DATA_DISPLAYMATRIX, 36)->data, 90);
+        in->sample_aspect_ratio = (AVRational){n == 1 ? 4 : 3, 3};
+        in->color_trc           = n == 2 ? AVCOL_TRC_ARIB_STD_B67 : AVCOL_TRC_BT709;
+        run("dither_cuda=mono", in);
+        CHECK(!logged("convert_cuda"));
+        run_clips("dither_cuda=mono:format=pal8", CLIP(in, in), NULL);
+        CHECK(logged(messages[n]) == 1 && logged("convert_cuda") == 1);
+        run("palettegen_cuda", in);
+        CHECK(logged("convert_cuda") == 1 + (n == 2));
+        release();
+    }
+}
+
+/// MP4 holds the times of 29.97 frames/s exactly, Matroska rounds them to 1 ms, and QuickTime to 1/600 s.
+TEST(second_input_with_rounded_times)
+{
+    static const char *const times[] = {"settb=1/30000,setpts=N*1001", "settb=1/1000,setpts=round(N*1001/30)",
+                                        "settb=1/600,setpts=round(N*1001/50)"};
+    static const char *const ends[]  = {"repeat", "pass", "endall"};
+    AVFrame *clip[7]                 = {0};
+
+    for (int i = 0; i < 6; i++)
+        clip[i] = noise_picture(AV_PIX_FMT_NV12, 8, 2);
+    for (int n = 0; n < 27; n++) {
+        const int end = n / 9, shared = 4 + n % 2;
+        const Graph *g = run_clips(text("[a]%s[c];[b]%s,trim=end_frame=%d[d];[c][d]deltae_cuda=eof_action=%s",
+                                        times[n % 3], times[n / 3 % 3], shared, ends[end]),
+                                   clip, clip);
+
+        CHECK(g->count == (end == 2 ? shared : 6));
+        for (int i = 0; i < g->count; i++)
+            CHECK(i >= shared && end == 1 ? !metadata(g->out[i], "deltae_cuda.max")
+                                          : (number(g->out[i], "deltae_cuda.max") > 0) == (i >= shared));
     }
 }
 
@@ -102,8 +202,10 @@ TEST(second_input_late_short_or_empty)
         const char *filter = filters[i][0], *key = filters[i][1];
 
         g = run_clips(text("[a]null[c];[b]setpts=PTS+1[d];[c][d]%s", filter), CLIP(a, a, a), CLIP(b));
-        CHECK(g->count == 3 && (!metadata(g->out[0], key) || !number(g->out[0], key)) && number(g->out[1], key) > 1 &&
+        CHECK(g->count == 3 && !av_dict_count(g->out[0]->metadata) && number(g->out[1], key) > 1 &&
               number(g->out[2], key) > 1);
+        g = run_clips(text("%s:eof_action=pass", filter), CLIP(a, a), CLIP(b));
+        CHECK(g->count == 2 && number(g->out[0], key) > 1 && !av_dict_count(g->out[1]->metadata));
         CHECK(run_clips(text("%s:shortest=1", filter), CLIP(a, a, a), CLIP(b))->count == 1);
         g = open_graph(filter, a, b);
         send_frame(g, 0, a);
@@ -149,9 +251,9 @@ TEST(timeline)
         const char *filter = text("%s:enable='not(between(n,1,2))'", s->filter);
         const Graph *g;
 
-        if (s->changes_format) {
+        if (s->changes_format || s->keeps_first_size) {
             check_refused(filter, a, s->inputs > 1 ? b : NULL,
-                          strstr(filter, "palettegen") ? "not supported" : "enable= needs");
+                          strstr(filter, "palettegen") || s->keeps_first_size ? "not supported" : "enable= needs");
             continue;
         }
         g = run_clips(filter, CLIP(b, a, b, a), s->inputs > 1 ? CLIP(b, b, b, b) : NULL);

@@ -16,7 +16,8 @@ typedef struct Subject {
     int inputs;
     int has_memory; ///< its output depends on earlier frames
     int changes_format;
-    int waits; ///< how often, at most, the host waits for the device in a frame
+    int keeps_first_size; ///< its output has a size, format and pixel shape of its own
+    int waits;            ///< how often, at most, the host waits for the device in a frame
 } Subject;
 
 extern Subject subjects[64];

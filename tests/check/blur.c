@@ -192,6 +192,22 @@ TEST(blur_expressions)
     check_refused("boxblur_cuda=w=0/0", in, NULL, "is not a number");
 }
 
+TEST(blur_region_names_mean_the_region)
+{
+    static const char *const same[][2] = {
+        {"x=(iw-w)/2:w=16", "x=24:w=16"},
+        {"y=ih-h:h=w:w=x:x=10", "x=10:y=22:w=10:h=10"},
+        {"x=w:w=w/4:h=h/2", "x=16:w=16:h=16"},
+        {"w=h/2:h=w/4", "w=16:h=16"},
+    };
+    AVFrame *in = noise_picture(AV_PIX_FMT_NV12, 64, 32);
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(same); i++)
+        check_near(run(text("boxblur_cuda=w/20:%s", same[i][0]), in), run(text("boxblur_cuda=3:%s", same[i][1]), in),
+                   0);
+    check_refused("boxblur_cuda=x=y:y=x", in, NULL, "must not depend on themselves");
+}
+
 TEST(blur_float_outliers_stay_in_their_windows)
 {
     static const double outliers[] = {NAN, INFINITY, -INFINITY, 1e30, -3e38};

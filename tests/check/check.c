@@ -18,7 +18,7 @@
 #include "libavutil/log.h"
 #include "libavutil/mem.h"
 
-#include "check.h"
+#include "gif_player.h"
 
 #define SKIPPED 77
 
@@ -169,6 +169,11 @@ const char *sample(const char *name)
 int main(int argc, char **argv)
 {
     av_log_set_callback(keep_log);
+    if (argc == 3 && !strcmp(argv[1], "--play")) {
+        play_gif_file(argv[2]);
+        release();
+        return 0;
+    }
     for (int i = 0; argc == 1 && i < nb_tests; i++)
         puts(tests[i].name);
     for (int arg = 1; arg < argc; arg++) {

@@ -79,16 +79,21 @@ static double encode(const AVFrame *f, int c, const double rgb[4])
 
 void check_stored(const AVFrame *f, double (*rgba)[4], double tolerance)
 {
-    CHECK(!log2_w(f, 1) || f->chroma_location == AVCHROMA_LOC_CENTER);
+    CHECK(!log2_w(f, 1) || f->chroma_location == AVCHROMA_LOC_LEFT);
     FOR_SAMPLES(f) {
-        double mean = 0;
+        double mean = 0, total = 0;
 
-        for (int n = 0; n < 4; n++) {
-            const int i = FFMIN((x << log2_w(f, c)) + (n & log2_w(f, c)), f->width - 1);
-            const int j = FFMIN((y << log2_h(f, c)) + (n / 2 & log2_h(f, c)), f->height - 1);
+        for (int dy = 0; dy <= log2_h(f, c); dy++) {
+            for (int dx = -log2_w(f, c); dx <= log2_w(f, c); dx++) {
+                const int i         = av_clip((x << log2_w(f, c)) + dx, 0, f->width - 1);
+                const double *pixel = rgba[FFMIN((y << log2_h(f, c)) + dy, f->height - 1) * f->width + i];
+                const double weight = (dx ? 1 : 2) * (components(f) == 4 ? pixel[3] + 1.0 / 16384 : 1);
 
-            mean += encode(f, c, rgba[j * f->width + i]) / 4;
+                mean += weight * encode(f, c, pixel);
+                total += weight;
+            }
         }
+        mean /= total;
         CHECKF(fabs(get(f, c, x, y) - mean) <= tolerance, "%s component %d at %d,%d is %g, not %g", desc_of(f)->name, c,
                x, y, get(f, c, x, y), mean);
     }

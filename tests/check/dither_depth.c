@@ -103,6 +103,24 @@ TEST(depth_any_bits_keeps_mean_black_white_and_neutral)
     }
 }
 
+TEST(depth_keeps_the_mean_of_chroma_on_both_sides)
+{
+    for (int n = 0; n < 7 * 2 * 3; n++, release()) {
+        const int bits = 1 + n % 7, full = n / 7 % 2, away = (const int[]){9, 72, 112}[n / 14];
+        AVFrame *in   = new_picture(AV_PIX_FMT_YUV444P, 64, 64);
+        double sum[3] = {0};
+        const AVFrame *out;
+
+        in->color_range = full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+        FOR_SAMPLES(in)
+            put(in, c, x, y, c == 1 ? 128 + away : 128 - away);
+        out = run(text("dither_cuda=depth=%d", bits), in);
+        FOR_SAMPLES(in)
+            sum[c] += get(out, c, x, y) / (64 * 64);
+        CHECKF(fabs(sum[1] - 128 - away) < 0.1 && fabs(sum[2] - 128 + away) < 0.1, "U is %g, V %g", sum[1], sum[2]);
+    }
+}
+
 TEST(depth_pattern_follows_the_timestamp)
 {
     AVFrame *in        = flat_picture(AV_PIX_FMT_P010, 32, 32, 402);

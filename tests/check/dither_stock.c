@@ -170,7 +170,7 @@ TEST(dither_between_all_formats)
             for (int k = 0; k < 4; k++)
                 rgba[y * in->width + x][k] = channel(get_argb(stock, x, y), k < 3 ? k : -1) / 255.0;
         CHECK(!(n & 1) || (out->format == in->format && (is_rgb(in) || out->colorspace == in->colorspace)));
-        check_stored(out, rgba, 0.501);
+        check_stored(out, rgba, 0.501 + max_of(out) * 3e-7);
         release();
     }
 }

@@ -48,7 +48,7 @@ Graph *parse_graph(const char *filters, const AVFrame *first, const AVFrame *sec
     int i = 0;
 
     describe(first ? text("%s on %s %dx%d", filters, desc_of(first)->name, first->width, first->height) : filters);
-    g->in_software[0] = !strstr(filters, "_cuda");
+    g->in_software[0] = !strstr(filters, "_cuda") || strstr(filters, "@software");
     g->in_software[1] = g->in_software[0] || strstr(filters, "palette=input");
     CHECK(g->graph = avfilter_graph_alloc());
     g->graph->nb_threads = 1;
@@ -127,6 +127,7 @@ static void collect(Graph *g)
 void send_frame(Graph *g, int input, const AVFrame *frame)
 {
     AVFrame *sent = NULL;
+    int ret;
 
     if (g->error < 0)
         return;
@@ -141,7 +142,8 @@ void send_frame(Graph *g, int input, const AVFrame *frame)
         g->sent[input]++;
         sent->opaque = sent->data[0]; // tells a frame that passes through from a new one
     }
-    note(g, av_buffersrc_add_frame(g->source[input], sent));
+    ret = av_buffersrc_add_frame(g->source[input], sent);
+    note(g, ret == AVERROR_EOF ? 0 : ret); // a filter may close its input
     av_frame_free(&sent);
     collect(g);
 }

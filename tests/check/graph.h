@@ -31,7 +31,7 @@ typedef struct Graph {
 /**
  * Configures filters for inputs like these, the second of which may be NULL.
  * Pictures are uploaded if the filters' text has "_cuda" in it, except for
- * palette=input's. CUDA frames go in as they are.
+ * palette=input's, or for a filter called NAME@software. CUDA frames go in as they are.
  */
 Graph *open_graph(const char *filters, const AVFrame *first, const AVFrame *second);
 

@@ -250,6 +250,29 @@ TEST(lab_of_known_colours)
     }
 }
 
+TEST(lab_round_trip_keeps_the_matrix)
+{
+    static const int matrices[] = {AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_BT470BG, AVCOL_SPC_BT709, AVCOL_SPC_BT2020_NCL};
+    static const int yuv[3]     = {93, 108, 168};
+    AVFrame *in                 = new_picture(AV_PIX_FMT_YUV444P, 4, 4);
+
+    FOR_SAMPLES(in)
+        put(in, c, x, y, yuv[c]);
+    for (int i = 0; i < FF_ARRAY_ELEMS(matrices); i++) {
+        const AVFrame *out;
+
+        in->colorspace = matrices[i];
+        out            = run("rgb2lab_cuda,lab2rgb_cuda=format=yuv444p", in);
+        check_near(out, in, 0);
+        CHECK(out->colorspace == in->colorspace && !av_dict_count(out->metadata));
+        out = run("rgb2lab_cuda,lab2rgb_cuda", in);
+        CHECK(out->colorspace == AVCOL_SPC_RGB && out->color_range == AVCOL_RANGE_JPEG);
+    }
+    CHECK(run("rgb2lab_cuda,lab2rgb_cuda=format=nv12:primaries=bt709", in)->colorspace == AVCOL_SPC_BT709);
+    // Stored Lab has no keys.
+    CHECK(run("rgb2lab_cuda,metadata=delete,lab2rgb_cuda=format=nv12", in)->colorspace == AVCOL_SPC_BT709);
+}
+
 TEST(lab_out_of_gamut_clips)
 {
     static const double lab[][3]     = {{200, 0, 0},   {-50, 0, 0},  {NAN, NAN, NAN},           {INFINITY, 0, 0},

@@ -28,6 +28,11 @@ TEST(palette_files_as_people_save_them)
         "\n# mine\njasc-pal \n0100\n3 ; colours\n\n255\t0\t10 ; red\n# note\n0 171 205\n255 0 10",
         "ff000a\n00abcd\nff000a\n",
         "\xef\xbb\xbf; made by hand\r\n#FF000A\r\n\r\n# a comment\r\n\t#00AbCd  ; sky\r\n#added later\r\n//\r\n0xff000a red",
+        "#ff000a #00abcd #ff000a",
+        "ff000a;00abcd;ff000a\n",
+        "[\"#ff000a\", \"#00abcd\", \"#ff000a\"]",
+        ";paint.net Palette File\r\n;Colors: 3\r\nFFff000a\r\nFF00abcd\r\nFFff000a\r\n",
+        "R,G,B\n255,0,10\n0,171,205\nrgb(255, 0, 10)\n",
         "#face colours\n#ff000a red\n00abcd\n#FF000A\n",
     };
     CUDAPalette p;
@@ -36,6 +41,20 @@ TEST(palette_files_as_people_save_them)
         CHECK(parse_file(&p, files[i]) >= 0 && p.count == 3 && p.colour[0] == 0xffff000a && p.colour[1] == 0xff00abcd &&
               p.colour[2] == 0xffff000a);
     CHECK(parse_file(&p, "#ffffff white\n#FFAACC pink\n") >= 0 && p.count == 2);
+    CHECK(parse_file(&p, "#000 black\n#fff white\n") >= 0 && p.count == 2 && p.colour[1] == 0xffffffff);
+    CHECK(parse_file(&p, "GIMP Palette\nChannels: RGBA\n1 2 3 0 clear\n4 5 6 255\n") >= 0 && p.colour[0] == 0x010203);
+    CHECK(parse_file(&p, "ffffff\n; 123456\n") >= 0 && p.count == 1 && logged("p:2: '123456' is in a comment"));
+}
+
+TEST(palette_files_from_adobe)
+{
+    uint8_t act[772] = {1, 2, 3, 4, 5, 6, [765] = 7, [769] = 2, [771] = 1};
+    CUDAPalette p;
+
+    CHECK(ff_cuda_palette_parse_file(NULL, &p, "p.act", act, 768) >= 0 && p.count == 256 &&
+          p.colour[255] == 0xff070000);
+    CHECK(ff_cuda_palette_parse_file(NULL, &p, "p", act, 772) >= 0 && p.count == 2 && p.colour[0] == 0xff010203 &&
+          p.colour[1] == 0x040506);
 }
 
 TEST(palette_files_refused_with_their_line)
@@ -51,9 +70,9 @@ TEST(palette_files_refused_with_their_line)
         {"JASC-PAL\n0100\n3\n1 2 3\n", "p:4: the number of colours differs"},
         {"JASC-PAL\n1 2 3\n", "p:2: a JASC palette starts"},
         {"ffffff\n#12345\n", "p:2: expected a colour of six"},
-        {"ffffff\n#fff\n", "p:2: expected a colour of six"},
         {"ffffff\n#12345g\n", "p:2: expected a colour of six"},
-        {"ff000080\n", "p:1: expected a colour of six"},
+        {"#ff000080\n000000ff\n0xff000080\n", "p:3: eight digits after 0x"},
+        {"102030ff\n", "p:1: the alpha seems to be at the other end"},
     };
     char *large      = memset(scratch(PALETTE_MAX_FILE_SIZE + 2, 1), '\n', PALETTE_MAX_FILE_SIZE + 1);
     const char *many = "";

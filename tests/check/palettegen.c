@@ -173,6 +173,30 @@ TEST(auto_palette_changes_at_cuts_only)
     check_same_colours(g->out[12], run("dither_cuda=format=pal8:dither=bayer", cat));
 }
 
+static double worst_frame(AVFrame *const *dithered, AVFrame *const *clip)
+{
+    double worst = 0;
+
+    for (; *clip; clip++, dithered++) {
+        double sum = 0;
+
+        FOR_PIXELS(*clip)
+            for (int k = 0; k < 3; k++)
+                sum += pow(channel(get_argb(*dithered, x, y), k) - channel(get_argb(*clip, x, y), k), 2);
+        worst = fmax(worst, sum);
+    }
+    return worst;
+}
+
+/// The camera swings, and the bird brings in colours that the first frames lack.
+TEST(auto_palette_is_never_worse_than_stock)
+{
+    AVFrame *const *clip = read_clip(sample("cockatoo.mp4"), "scale=96:54,format=bgra", 140);
+    const Graph *stock   = run_clips("split[a][b];[b]palettegen[p];[a][p]paletteuse", clip, NULL);
+
+    CHECK(worst_frame(run_clips("dither_cuda=format=pal8", clip, NULL)->out, clip) <= worst_frame(stock->out, clip));
+}
+
 TEST(auto_palette_keeps_transparency)
 {
     AVFrame *in = noise_picture(AV_PIX_FMT_RGB32, 30, 20);

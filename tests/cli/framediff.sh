@@ -71,3 +71,20 @@ END
     cat motion colour >actual
     same expected actual
 }
+
+test_a_mask_takes_the_range_that_overlay_cuda_needs() {
+    clip=color=gray:s=64x32:d=0.08,drawbox=c=white:t=fill:enable=n,setparams=range=tv,format=yuv420p,hwupload
+    levels() {
+        ff -lavfi "$clip,$1,hwdownload,format=yuv420p" -f rawvideo - | od -An -v -tu1 -w1 | sort -nu | xargs
+    }
+    [ "$(levels framediff_cuda=output=mask)" = '0 128 255' ]
+    [ "$(levels framediff_cuda=output=mask,format=color_ranges=tv)" = '16 128 235' ]
+    # The test driver runs no stock kernel, but it gets as far as loading one.
+    graph='split[a][b];[b]framediff_cuda=output=mask[m];[a][m]overlay_cuda'
+    if on_gpu; then
+        [ "$(levels "$graph")" = '16 128 235' ]
+    else
+        levels "$graph" 2>log
+        if grep 'Impossible to convert' log; then fail "the ranges do not meet"; fi
+    fi
+}

@@ -62,6 +62,13 @@ test_palette_input_across_a_rebuild() {
     same parts whole
 }
 
+test_a_rebuild_keeps_the_counted_colours() {
+    stock -f lavfi -i color=red:s=96x64,format=rgb24 -frames:v 3 in%d.png
+    stock -f lavfi -i color=blue:s=48x32,format=rgb24 -frames:v 3 -start_number 4 in%d.png
+    ff -i in%d.png -vf format=bgra,hwupload,palettegen_cuda=reserve_transparent=0 -update 1 palette.png
+    [ "$(colours palette.png | xargs)" = 'ff0000ff ffff0000' ] || fail "$(colours palette.png)"
+}
+
 # colours FILE: those that it shows.
 colours() {
     stock -i "$1" -f rawvideo -pix_fmt bgra - | od -An -v -tx4 -w4 | sort -u
@@ -78,7 +85,8 @@ test_scaled_pal8_keeps_its_palette() {
         same palette actual
     done
     [ "$(checksums stock -i changed.gif | wc -l)" -eq 6 ]
-    refused 'changed from 96x64 to 48x32' ff -reinit_filter 0 -i in%d.png -vf "$graph" junk.gif
+    stock -i in%d.png -noautoscale -pix_fmt rgba rgba%d.png
+    refused 'changed from 96x64 to 48x32' ff -reinit_filter 0 -i rgba%d.png -vf "${graph#*,}" junk.gif
     refused convert_cuda ff -i in%d.png -vf "$graph" -noautoscale junk.gif
 }
 
@@ -128,6 +136,9 @@ test_palette_files_give_the_listed_palette() {
     printf 'GIMP Palette\r\n0 0 0 ink\r\n230 220 200 paper\r\n160 30 20\r\n' >panel.gpl
     checksums ff -lavfi "$SMALL,format=nv12,hwupload,dither_cuda=000000|e6dcc8|a01e14:format=pal8" >expected
     checksums ff -lavfi "$SMALL,format=nv12,hwupload,dither_cuda=palette_file=panel.gpl:format=pal8" >actual
+    same expected actual
+    echo '#000 #e6dcc8 #a01e14' |
+        checksums ff -lavfi "$SMALL,format=nv12,hwupload,dither_cuda=palette_file=/dev/stdin:format=pal8" >actual
     same expected actual
     : >empty.hex
     refused 'empty.hex:1: the palette has no colours' ff -lavfi "$SMALL,hwupload,dither_cuda=palette_file=empty.hex" -f null -

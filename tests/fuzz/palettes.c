@@ -4,10 +4,11 @@
  * @file
  * libFuzzer target for the palette files and colour lists that users supply.
  *
- * sources: palette/palette_text.c
+ * sources: palette/palette_text.c palette/palette_file.c
  * seed: GIMP Palette\r\nName: x\r\n#\r\n1 2 3 a\r\n
  * seed: JASC-PAL\n0100\n2\n1 2 3\n4 5 6\n
  * seed: \0357\0273\0277#102030\n; x\n0xffffff\n
+ * seed: ; paint.net\nFF102030;#fff white,"0x405060" // c\n1, 2, 3\n
  * seed: red|#102030@0.5|0x405060
  */
 

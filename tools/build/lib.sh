@@ -33,11 +33,11 @@ series_of() {
 }
 
 # Prints the patches for FFmpeg series $1, in order. A file in patches/SERIES
-# stands in for the file of the same name in patches/.
+# stands in for the file of the same name in patches/; an empty one leaves it out.
 patches_for() {
     for patch in patches/*.patch; do
         [ ! -f "patches/$1/${patch##*/}" ] || patch=patches/$1/${patch##*/}
-        echo "$PWD/$patch"
+        [ ! -s "$patch" ] || echo "$PWD/$patch"
     done
 }
 

@@ -26,8 +26,8 @@ if [ "$series" = "$2" ]; then
     rm -f patches/*.patch
     cp "$new"/*.patch patches
 else
-    rm -rf "patches/$series"
-    mkdir "patches/$series"
+    mkdir -p "patches/$series"
+    find "patches/$series" -type f ! -empty -delete
     for patch in "$new"/*.patch; do
         name=${patch##*/}
         if ! same_effect "$patch" "patches/$name"; then

@@ -11,10 +11,13 @@
 
 #include "libavutil/frame.h"
 
+#include "colour/choices.h"
 #include "colour/lab_args.h"
 #include "colour/yuv.h"
 #include "core/device.h"
-#include "core/options.h"
+
+/// Lab frames that were made from YUV name its matrix in this key, for the way back.
+#define CUDA_LAB_MATRIX_KEY "lavfi.lab.matrix"
 
 enum LabWhite { LAB_D50, LAB_D65 };
 
@@ -23,7 +26,7 @@ typedef struct CUDALabSpace {
     enum AVColorTransferCharacteristic trc;
     enum AVColorPrimaries primaries;
     int white;
-    LabTransform transform;
+    LightTransform transform;
     CUDABuffer curve;
 } CUDALabSpace;
 
@@ -50,20 +53,7 @@ int ff_cuda_lab_check_format(void *log, enum AVPixelFormat format);
         CUDA_CHOICE("white", "d65", "as scikit-image and OpenCV",         LAB_D65), \
     { "trc", trc_help, offsetof(Context, trc), AV_OPT_TYPE_INT, { .i64 = AVCOL_TRC_UNSPECIFIED }, 0, AVCOL_TRC_NB - 1, CUDA_OPTION, .unit = "trc" }, \
         CUDA_CHOICE("trc", "auto",         "the frame's tag; sRGB if it has none", AVCOL_TRC_UNSPECIFIED),  \
-        CUDA_CHOICE("trc", "iec61966-2-1", "sRGB",      AVCOL_TRC_IEC61966_2_1), \
-        CUDA_CHOICE("trc", "srgb",         "sRGB",      AVCOL_TRC_IEC61966_2_1), \
-        CUDA_CHOICE("trc", "bt709",        "BT.1886",   AVCOL_TRC_BT709),        \
-        CUDA_CHOICE("trc", "smpte170m",    "BT.1886",   AVCOL_TRC_SMPTE170M),    \
-        CUDA_CHOICE("trc", "smpte240m",    "BT.1886",   AVCOL_TRC_SMPTE240M),    \
-        CUDA_CHOICE("trc", "bt2020-10",    "BT.1886",   AVCOL_TRC_BT2020_10),    \
-        CUDA_CHOICE("trc", "bt2020-12",    "BT.1886",   AVCOL_TRC_BT2020_12),    \
-        CUDA_CHOICE("trc", "bt470m",       "gamma 2.2", AVCOL_TRC_GAMMA22),      \
-        CUDA_CHOICE("trc", "gamma22",      "gamma 2.2", AVCOL_TRC_GAMMA22),      \
-        CUDA_CHOICE("trc", "bt470bg",      "gamma 2.8", AVCOL_TRC_GAMMA28),      \
-        CUDA_CHOICE("trc", "gamma28",      "gamma 2.8", AVCOL_TRC_GAMMA28),      \
-        CUDA_CHOICE("trc", "linear",       "no curve",  AVCOL_TRC_LINEAR),       \
-        CUDA_CHOICE("trc", "smpte2084",    "PQ",        AVCOL_TRC_SMPTE2084),    \
-        CUDA_CHOICE("trc", "arib-std-b67", "HLG",       AVCOL_TRC_ARIB_STD_B67)
+        TRC_CHOICES
 // clang-format on
 
 #endif /* AVFILTER_CUDA_COLOUR_LAB_H */

@@ -5,6 +5,9 @@
  * 3x3 matrices, and those that lead from RGB primaries to XYZ.
  */
 
+#include "libavutil/log.h"
+#include "libavutil/pixdesc.h"
+
 #include "colour/matrix.h"
 
 Vector3 ff_cuda_matrix_apply(Matrix3 a, Vector3 x)
@@ -43,6 +46,20 @@ Matrix3 ff_cuda_matrix_inverse(Matrix3 a)
     for (int i = 0; i < 9; i++)
         inverse.m[i / 3][i % 3] = cofactor(&a, i % 3, i / 3) / determinant;
     return inverse;
+}
+
+const AVColorPrimariesDesc *ff_cuda_primaries(void *log, enum AVColorPrimaries primaries)
+{
+    const AVColorPrimariesDesc *desc =
+        av_csp_primaries_desc_from_id(primaries == AVCOL_PRI_UNSPECIFIED ? AVCOL_PRI_BT709 : primaries);
+    const char *name = av_color_primaries_name(primaries);
+
+    if (desc && primaries != AVCOL_PRI_SMPTE428)
+        return desc;
+    av_log(log, AV_LOG_ERROR,
+           "Cannot honour the primaries %s. Override them with setparams=color_primaries=bt709 before this filter.\n",
+           name ? name : "?");
+    return NULL;
 }
 
 Vector3 ff_cuda_xyz_of(const AVCIExy *xy)

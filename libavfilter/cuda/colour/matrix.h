@@ -25,6 +25,9 @@ Matrix3 ff_cuda_matrix_product(Matrix3 a, Matrix3 b);
 
 Matrix3 ff_cuda_matrix_inverse(Matrix3 a);
 
+/// Untagged is BT.709. NULL, with a message, for those that are no RGB primaries.
+const AVColorPrimariesDesc *ff_cuda_primaries(void *log, enum AVColorPrimaries primaries);
+
 /// The XYZ of a chromaticity at Y = 1.
 Vector3 ff_cuda_xyz_of(const AVCIExy *xy);
 

@@ -16,6 +16,13 @@
 /// Frames with this key hold CIE Lab; its value is d50 or d65.
 #define CUDA_LAB_KEY "lavfi.lab.white"
 
+/// The code of black or of neutral chroma, and the codes from black to white or across all chroma.
+typedef struct CUDACodeRange {
+    int zero, span;
+} CUDACodeRange;
+
+CUDACodeRange ff_cuda_code_range(const CUDAImage *image, const AVFrame *frame, int component);
+
 /// Fails, with a message, if the frame holds Lab.
 int ff_cuda_refuse_lab(void *log, const AVFrame *frame);
 
@@ -31,5 +38,11 @@ int ff_cuda_colour_samples(void *log, int samples[3], const uint8_t rgb[3], cons
 
 /// Tags a frame as the kernels' RGB storer leaves it. matrix and range are for YUV.
 void ff_cuda_tag_stored(AVFrame *frame, const CUDAImage *image, enum AVColorSpace matrix, enum AVColorRange range);
+
+/// The matrix that the standards pair with these primaries.
+enum AVColorSpace ff_cuda_usual_matrix(enum AVColorPrimaries primaries);
+
+/// Removes the side data, of a frame or a link, that a change of curve or primaries makes wrong.
+void ff_cuda_forget_colour(AVFrameSideData ***list, int *count);
 
 #endif /* AVFILTER_CUDA_COLOUR_YUV_H */

@@ -35,6 +35,13 @@ int ff_cuda_device_open(CUDADevice *dev, void *log, AVBufferRef *device_ref)
                                     dev->hwctx->internal->cuda_device));
 }
 
+int ff_cuda_device_is(const CUDADevice *dev, const AVHWDeviceContext *other)
+{
+    const AVCUDADeviceContext *hwctx = other->hwctx;
+
+    return hwctx->cuda_ctx == dev->hwctx->cuda_ctx && hwctx->stream == dev->hwctx->stream;
+}
+
 void ff_cuda_device_close(CUDADevice *dev)
 {
     if (!dev->ref)
@@ -151,6 +158,22 @@ void ff_cuda_copy_plane(CUDADevice *dev, const CUDAPlane *dst, const CUDAPlane *
     copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
     copy.dstDevice     = (CUdeviceptr)dst->data;
     TRY(cuMemcpy2DAsync(&copy, dev->hwctx->stream));
+}
+
+void ff_cuda_upload_plane(CUDADevice *dev, const CUDAPlane *dst, const CUDAPlane *src)
+{
+    const int rows     = src->pitch < 0 ? 1 : src->height; // the driver takes no negative pitch
+    CUDA_MEMCPY2D copy = copy_from(src, dst->pitch);
+
+    copy.srcMemoryType = CU_MEMORYTYPE_HOST;
+    copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
+    copy.srcPitch      = FFABS(src->pitch);
+    copy.Height        = rows;
+    for (int y = 0; y < src->height; y += rows) {
+        copy.srcHost   = src->data + (ptrdiff_t)y * src->pitch;
+        copy.dstDevice = (CUdeviceptr)dst->data + (size_t)y * dst->pitch;
+        TRY(cuMemcpy2DAsync(&copy, dev->hwctx->stream));
+    }
 }
 
 void ff_cuda_clear(CUDADevice *dev, void *dst, size_t size)

@@ -14,6 +14,7 @@
 #define AVFILTER_CUDA_CORE_DEVICE_H
 
 #include "libavutil/buffer.h"
+#include "libavutil/hwcontext.h"
 #include "libavutil/hwcontext_cuda_internal.h"
 
 #include "core/image_args.h"
@@ -63,6 +64,9 @@ typedef struct CUDADevice {
 
 int ff_cuda_device_open(CUDADevice *dev, void *log, AVBufferRef *device_ref);
 
+/// Whether frames of another device reference can be used here.
+int ff_cuda_device_is(const CUDADevice *dev, const AVHWDeviceContext *other);
+
 /// Safe on a zeroed device, and after any failure.
 void ff_cuda_device_close(CUDADevice *dev);
 
@@ -87,6 +91,9 @@ void *ff_cuda_table(CUDADevice *dev, CUDABuffer *buffer, size_t size, void (*fil
 /// Waits for the work queued so far, and copies its result.
 int ff_cuda_download(CUDADevice *dev, void *dst, const void *src, size_t size);
 int ff_cuda_download_plane(CUDADevice *dev, uint8_t *dst, int dst_pitch, const CUDAPlane *src);
+
+/// Copies a plane in host memory, which the caller may free at once.
+void ff_cuda_upload_plane(CUDADevice *dev, const CUDAPlane *dst, const CUDAPlane *src);
 
 void ff_cuda_clear(CUDADevice *dev, void *dst, size_t size);
 

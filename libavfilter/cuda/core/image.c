@@ -6,6 +6,7 @@
  */
 
 #include "libavutil/common.h"
+#include "libavutil/hwcontext.h"
 #include "libavutil/pixdesc.h"
 
 #include "core/image.h"
@@ -32,14 +33,14 @@ int ff_cuda_image_describe(CUDAImage *image, enum AVPixelFormat format, int widt
     if (image->nb_planes == 1) {
         image->layout     = CUDA_PACKED;
         image->blue_first = comp[0].offset > 0;
-        usable            = image->is_rgb && image->depth == 8 && comp[0].step == 4 && comp[1].offset == 1;
+        usable            = image->is_rgb && image->depth == 8 && comp[0].step == 4 && comp[1].offset == 1 &&
+                 !(desc->flags & AV_PIX_FMT_FLAG_BITSTREAM);
     } else if (image->nb_planes == 2) {
         image->layout = CUDA_SEMI_PLANAR;
         usable        = !image->is_rgb && desc->log2_chroma_w && comp[1].offset < comp[2].offset;
     } else {
         image->layout = CUDA_PLANAR;
-        usable        = image->is_rgb ? image->depth == 32 && desc->flags & AV_PIX_FMT_FLAG_FLOAT
-                                      : !image->has_alpha || image->depth == 8;
+        usable        = image->is_rgb ? image->depth == 32 && desc->flags & AV_PIX_FMT_FLAG_FLOAT : image->depth <= 16;
     }
     if (!usable || desc->nb_components < 3 || desc->flags & AV_PIX_FMT_FLAG_BE || desc->log2_chroma_w > 1 ||
         desc->log2_chroma_h > desc->log2_chroma_w)
@@ -53,6 +54,19 @@ int ff_cuda_image_describe(CUDAImage *image, enum AVPixelFormat format, int widt
         image->plane[i].step   = comp[c].step;
     }
     return 0;
+}
+
+int ff_cuda_frame_crop(AVFrame *frame)
+{
+    const int format = frame->format;
+    int ret;
+
+    // Told the layout, libavutil moves the pointers, which it does not follow.
+    if (frame->hw_frames_ctx)
+        frame->format = ((AVHWFramesContext *)frame->hw_frames_ctx->data)->sw_format;
+    ret           = av_frame_apply_cropping(frame, AV_FRAME_CROP_UNALIGNED);
+    frame->format = format;
+    return ret;
 }
 
 void ff_cuda_image_attach(CUDAImage *image, const AVFrame *frame)
@@ -105,6 +119,14 @@ const CUDAImage *ff_cuda_scratch(CUDADevice *dev, CUDAScratch *scratch, const CU
 const CUDAImage *ff_cuda_scratch_copy(CUDADevice *dev, CUDAScratch *scratch, const CUDAImage *src)
 {
     ff_cuda_image_copy(dev, ff_cuda_scratch(dev, scratch, src), src);
+    return &scratch->image;
+}
+
+const CUDAImage *ff_cuda_scratch_upload(CUDADevice *dev, CUDAScratch *scratch, const CUDAImage *src)
+{
+    ff_cuda_scratch(dev, scratch, src);
+    for (int i = 0; i < src->nb_planes; i++)
+        ff_cuda_upload_plane(dev, &scratch->image.plane[i], &src->plane[i]);
     return &scratch->image;
 }
 
@@ -178,4 +200,11 @@ CUDAGrid ff_cuda_vector_grid(const CUDAImage *image, int vectors, int rows)
     for (int i = 0; i < image->nb_planes; i++)
         grid.x = FFMAX(grid.x, ff_cuda_blocks(ff_cuda_vectors(&image->plane[i]), vectors));
     return grid;
+}
+
+CUDAGrid ff_cuda_store_grid(const CUDADevice *dev, const CUDAImage *image, int run, int blocks)
+{
+    const int warps = ff_cuda_blocks(image->plane[0].width, run * (32 - image->log2_chroma_w));
+
+    return ff_cuda_walk_grid(dev, warps * CUDA_RUN_COLUMNS, (image->plane[0].height + 1) / 2, blocks);
 }

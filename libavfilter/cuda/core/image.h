@@ -22,6 +22,9 @@ typedef struct CUDAScratch {
 /// Describes everything but the memory. Fails for a format that kernels cannot handle.
 int ff_cuda_image_describe(CUDAImage *image, enum AVPixelFormat format, int width, int height);
 
+/// Applies the crop fields of a CUDA or software frame to its pointers and size, and clears them.
+int ff_cuda_frame_crop(AVFrame *frame);
+
 /// Points a described image at a frame's memory, and takes its chroma siting.
 void ff_cuda_image_attach(CUDAImage *image, const AVFrame *frame);
 
@@ -32,6 +35,9 @@ const CUDAImage *ff_cuda_scratch(CUDADevice *dev, CUDAScratch *scratch, const CU
 
 /// Makes the scratch picture a copy of another.
 const CUDAImage *ff_cuda_scratch_copy(CUDADevice *dev, CUDAScratch *scratch, const CUDAImage *src);
+
+/// The same for a picture in host memory.
+const CUDAImage *ff_cuda_scratch_upload(CUDADevice *dev, CUDAScratch *scratch, const CUDAImage *src);
 
 CUDAPlane ff_cuda_scratch_plane(CUDADevice *dev, CUDABuffer *buffer, int width, int height, int step);
 
@@ -57,6 +63,9 @@ uint32_t ff_cuda_image_word_mask(const CUDAImage *image, int plane, int componen
 
 /// A grid with a layer for each plane, whose blocks cover this many vectors and rows.
 CUDAGrid ff_cuda_vector_grid(const CUDAImage *image, int vectors, int rows);
+
+/// The grid of a kernel that calls store_rgb<run>(): about this many blocks a multiprocessor.
+CUDAGrid ff_cuda_store_grid(const CUDADevice *dev, const CUDAImage *image, int run, int blocks);
 
 static inline int ff_cuda_is_chroma(const CUDAImage *image, int plane)
 {

@@ -70,21 +70,32 @@ static void upload_map(CUDADevice *dev, CUDADepth *d)
     ff_cuda_upload(dev, &d->map, thresholds, sizeof(thresholds));
 }
 
-/// Level i of 2^bits in a format of more bits. Black, white and neutral chroma are always among them.
+/// One bit of chroma has three levels: with two, it would lose neutral or one side of it.
+static int count_levels(int bits, enum Scale scale)
+{
+    return scale == CHROMA && bits == 1 ? 3 : 1 << bits;
+}
+
+/// Level i in a format of more bits. The levels include black, white and neutral, and span the range of chroma.
 static int level(int i, int bits, int depth, enum Scale scale, int full)
 {
     const int unit = 1 << (depth - 8), top = (1 << bits) - 1, middle = 1 << (bits - 1);
+    const int span = full ? 256 * unit - 1 : (scale == CHROMA ? 224 : 219) * unit;
 
     if (!full && bits >= 8)
         return i << (depth - bits);
     if (scale != CHROMA)
-        return full ? ROUNDED_DIV((int64_t)i * (256 * unit - 1), top) : 16 * unit + ROUNDED_DIV(i * 219 * unit, top);
-    return FFMAX(128 * unit + ROUNDED_DIV((int64_t)(i - middle) * (full ? 256 * unit - 1 : 224 * unit), top), 0);
+        return (full ? 0 : 16 * unit) + ROUNDED_DIV((int64_t)i * span, top);
+    // Neutral takes a level from the upper side, whose last step makes up for it.
+    if (bits < 8 && i == count_levels(bits, scale) - 1)
+        return 128 * unit + span / 2;
+    return FFMAX(128 * unit + ROUNDED_DIV((int64_t)(i - middle) * span, bits <= 2 ? top + 1 : top), 0);
 }
 
 /// For each code, the level at or below it and the next one; beyond the ends, the end twice.
 static void upload_levels(CUDADevice *dev, CUDABuffer *buffer, int bits, int depth, enum Scale scale, int full)
 {
+    const int count = count_levels(bits, scale);
     uint32_t *table = av_malloc_array(1 << depth, sizeof(*table));
 
     if (!table) {
@@ -92,9 +103,9 @@ static void upload_levels(CUDADevice *dev, CUDABuffer *buffer, int bits, int dep
         return;
     }
     for (int code = 0, next = 0; code < 1 << depth; code++) {
-        while (next < 1 << bits && level(next, bits, depth, scale, full) <= code)
+        while (next < count && level(next, bits, depth, scale, full) <= code)
             next++;
-        table[code] = (uint32_t)level(FFMIN(next, (1 << bits) - 1), bits, depth, scale, full) << 16 |
+        table[code] = (uint32_t)level(FFMIN(next, count - 1), bits, depth, scale, full) << 16 |
                       level(FFMAX(next - 1, 0), bits, depth, scale, full);
     }
     ff_cuda_upload(dev, buffer, table, sizeof(*table) << depth);

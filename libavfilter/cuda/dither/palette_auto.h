@@ -17,7 +17,7 @@ typedef struct CUDAAutoPalette {
 
     CUDAQuantizer quantizer;
     CUDAPalette palette;
-    double mse_when_made, last_mse;
+    double mse_when_made;
 } CUDAAutoPalette;
 
 /// Sets the ditherer up for a frame. Returns 1 if it needed, or was forced to have, a new palette.

@@ -9,13 +9,60 @@
 #define AVFILTER_CUDA_GRAPH_COMPAT_H
 
 #include "libavfilter/filters.h"
+#include "libavfilter/formats.h"
 #include "libavfilter/version_major.h"
 
 #if LIBAVFILTER_VERSION_MAJOR < 11
 #define FFFilter             AVFilter
 #define FILTER_PUBLIC(field) .field
+#define LINK_SIDE_DATA(link)            \
+    &(AVFrameSideData **){NULL}, &(int) \
+    {                                   \
+        0                               \
+    }
+#define ADJUST_DIMENSIONS ff_scale_adjust_dimensions
+
+static inline const int32_t *link_display_matrix(AVFilterLink *link)
+{
+    return ff_filter_link(link)->display_matrix;
+}
+
+static inline void remove_display_matrix(AVFilterLink *link)
+{
+    memset(ff_filter_link(link)->display_matrix, 0, sizeof(ff_filter_link(link)->display_matrix));
+}
+
+static inline int want_straight_alpha(AVFilterFormatsConfig *in, AVFilterFormatsConfig *out)
+{
+    return 0;
+}
 #else
-#define FILTER_PUBLIC(field) .p.field
+#define FILTER_PUBLIC(field)   .p.field
+/// The list and its count, as av_frame_side_data_remove() takes them. Before 8.0, links have none.
+#define LINK_SIDE_DATA(link)   &(link)->side_data, &(link)->nb_side_data
+#define ADJUST_DIMENSIONS(...) ff_scale_adjust_dimensions(__VA_ARGS__, 1)
+
+static inline const int32_t *link_display_matrix(AVFilterLink *link)
+{
+    const AVFrameSideData *data =
+        av_frame_side_data_get(link->side_data, link->nb_side_data, AV_FRAME_DATA_DISPLAYMATRIX);
+
+    return data ? (const int32_t *)data->data : NULL;
+}
+
+static inline void remove_display_matrix(AVFilterLink *link)
+{
+    av_frame_side_data_remove(LINK_SIDE_DATA(link), AV_FRAME_DATA_DISPLAYMATRIX);
+}
+
+/// For query_formats. Before 8.1, all alpha counts as straight.
+static inline int want_straight_alpha(AVFilterFormatsConfig *in, AVFilterFormatsConfig *out)
+{
+    const int ret = ff_formats_ref(
+        ff_make_format_list((const int[]){AVALPHA_MODE_UNSPECIFIED, AVALPHA_MODE_STRAIGHT, -1}), &in->alpha_modes);
+
+    return ret < 0 ? ret : ff_formats_ref(in->alpha_modes, &out->alpha_modes);
+}
 #endif
 
 #endif /* AVFILTER_CUDA_GRAPH_COMPAT_H */

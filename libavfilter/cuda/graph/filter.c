@@ -14,6 +14,7 @@
 #include "libavfilter/video.h"
 
 #include "graph/filter.h"
+#include "graph/losses.h"
 #include "graph/rebuild.h"
 
 av_cold int ff_cuda_filter_init(AVFilterContext *ctx, const CUDAFilterOps *ops, const char *second_input)
@@ -42,76 +43,71 @@ av_cold void ff_cuda_filter_uninit(AVFilterContext *ctx)
     av_freep(&f->deferred);
 }
 
-static int only(int value, AVFilterFormats **list)
+/// Software frames go to the device of the filter's predecessor, else to the graph's, else to a new one.
+static int open_for_software(AVFilterContext *ctx)
 {
-    return ff_formats_ref(ff_make_formats_list_singleton(value), list);
-}
-
-/// Gives the output its own list for a colour property, or with tied set, that of the first input.
-static int negotiate(AVFilterFormats *all, int tied, const int *own, AVFilterFormats **in, AVFilterFormats **out)
-{
-    const int ret = ff_formats_ref(all, in);
-
-    return ret < 0 ? ret : ff_formats_ref(tied ? *in : ff_make_format_list(own), out);
-}
-
-int ff_cuda_filter_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in, AVFilterFormatsConfig **cfg_out,
-                           enum AVPixelFormat format, int matrix, int range)
-{
-    static const int any_yuv[] = {AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_BT709,      AVCOL_SPC_BT470BG,
-                                  AVCOL_SPC_SMPTE170M,   AVCOL_SPC_BT2020_NCL, -1};
-    const int one_matrix[] = {matrix, -1}, one_range[] = {range, -1};
-    const CUDAFilter *f = ctx->priv;
+    CUDAFilter *f    = ctx->priv;
+    AVBufferRef *ref = f->predecessor ? ((CUDAFilter *)f->predecessor->priv)->dev.ref : ctx->hw_device_ctx;
     int ret;
 
-    if ((ret = only(AV_PIX_FMT_CUDA, &cfg_in[0]->formats)) < 0 || (ret = only(format, &cfg_out[0]->formats)) < 0 ||
-        (ret = negotiate(ff_all_color_spaces(), matrix == CUDA_AS_INPUT, matrix == CUDA_ANY_YUV ? any_yuv : one_matrix,
-                         &cfg_in[0]->color_spaces, &cfg_out[0]->color_spaces)) < 0 ||
-        (ret = negotiate(ff_all_color_ranges(), range == CUDA_AS_INPUT, one_range, &cfg_in[0]->color_ranges,
-                         &cfg_out[0]->color_ranges)) < 0)
+    if (ref && ((AVHWDeviceContext *)ref->data)->type == AV_HWDEVICE_TYPE_CUDA)
+        return ff_cuda_device_open(&f->dev, ctx, ref);
+    if ((ret = av_hwdevice_ctx_create(&ref, AV_HWDEVICE_TYPE_CUDA, NULL, NULL, 0)) < 0)
         return ret;
-    if (ctx->nb_inputs < 2)
-        return 0;
-    return only(f->ops->software_input ? f->ops->software_input->format : AV_PIX_FMT_CUDA, &cfg_in[1]->formats);
+    ret = ff_cuda_device_open(&f->dev, ctx, ref);
+    av_buffer_unref(&ref);
+    return ret;
 }
 
-/// Checks that input i can be read, and describes it.
-static int describe_input(AVFilterContext *ctx, int i, const AVBufferRef *frames_ref, int width, int height)
+/// Opens the frames' device, or checks that it is the one in use.
+static int check_device(AVFilterContext *ctx, const AVHWFramesContext *frames)
 {
-    CUDAFilter *f                   = ctx->priv;
-    const AVHWFramesContext *frames = frames_ref ? (AVHWFramesContext *)frames_ref->data : NULL;
-    const AVCUDADeviceContext *hwctx;
-    int ret;
+    CUDAFilter *f = ctx->priv;
 
+    if (!frames && f->ops->takes_software)
+        return f->dev.ref ? 0 : open_for_software(ctx);
     if (!frames || frames->format != AV_PIX_FMT_CUDA) {
         av_log(ctx, AV_LOG_ERROR,
                "The frames are not on a CUDA device. Decode with -hwaccel cuda "
-               "-hwaccel_output_format cuda, or put hwupload_cuda before this filter.\n");
+               "-hwaccel_output_format cuda, or put convert_cuda before this filter.\n");
         return AVERROR(EINVAL);
     }
-    if (!f->dev.ref && (ret = ff_cuda_device_open(&f->dev, ctx, frames->device_ref)) < 0)
+    if (!f->dev.ref)
+        return ff_cuda_device_open(&f->dev, ctx, frames->device_ref);
+    if (ff_cuda_device_is(&f->dev, frames->device_ctx))
+        return 0;
+    av_log(ctx, AV_LOG_ERROR,
+           "The frames come from different CUDA devices. Each hwupload_cuda opens its own: "
+           "open one with -init_hw_device cuda, and use hwupload.\n");
+    return AVERROR(EINVAL);
+}
+
+/// Checks that input i can be read, and describes it.
+static int describe_input(AVFilterContext *ctx, int i, const AVBufferRef *frames_ref, enum AVPixelFormat format,
+                          int width, int height)
+{
+    CUDAFilter *f                   = ctx->priv;
+    const AVHWFramesContext *frames = frames_ref ? (AVHWFramesContext *)frames_ref->data : NULL;
+    const int ret                   = check_device(ctx, frames);
+
+    if (ret < 0)
         return ret;
-    hwctx = frames->device_ctx->hwctx;
-    if (hwctx->cuda_ctx != f->dev.hwctx->cuda_ctx || hwctx->stream != f->dev.hwctx->stream) {
-        av_log(ctx, AV_LOG_ERROR,
-               "The frames come from different CUDA devices. Each hwupload_cuda opens its own: "
-               "open one with -init_hw_device cuda, and use hwupload.\n");
-        return AVERROR(EINVAL);
-    }
+    if (frames)
+        format = frames->sw_format;
     if (width < 1 || height < 1 || width > CUDA_MAX_SIDE || height > CUDA_MAX_SIDE) {
         av_log(ctx, AV_LOG_ERROR, "%dx%d is outside the limit of 1 to %d on a side. Scale or tile the picture first.\n",
                width, height, CUDA_MAX_SIDE);
         return AVERROR(EINVAL);
     }
-    if (ff_cuda_image_describe(&f->in[i], frames->sw_format, width, height) < 0 ||
-        (f->in[i].bytes == 4 && !f->ops->takes_float)) {
+    if (ff_cuda_image_describe(&f->in[i], format, width, height) < 0 || (f->in[i].bytes == 4 && !f->ops->takes_float)) {
         av_log(ctx, AV_LOG_ERROR, "Cannot read %s frames. Convert them to a format such as nv12, p010 or bgr0 first.\n",
-               av_get_pix_fmt_name(frames->sw_format));
+               av_get_pix_fmt_name(format));
         return AVERROR(ENOSYS);
     }
     // Two inputs that change size together do so in two rebuilds.
-    if (i && !f->predecessor && (width != f->in[0].plane[0].width || height != f->in[0].plane[0].height)) {
-        av_log(ctx, AV_LOG_ERROR, "The inputs differ in size: %dx%d and %dx%d. Scale one with scale_cuda.\n",
+    if (i && !f->sizes_may_differ && !f->predecessor &&
+        (width != f->in[0].plane[0].width || height != f->in[0].plane[0].height)) {
+        av_log(ctx, AV_LOG_ERROR, "The inputs differ in size: %dx%d and %dx%d. Scale one with convert_cuda.\n",
                f->in[0].plane[0].width, f->in[0].plane[0].height, width, height);
         return AVERROR(EINVAL);
     }
@@ -122,10 +118,12 @@ static int describe_input(AVFilterContext *ctx, int i, const AVBufferRef *frames
 static int make_pool(AVFilterContext *ctx, AVBufferRef **pool)
 {
     CUDAFilter *f   = ctx->priv;
-    const int width = f->in[0].plane[0].width, height = f->in[0].plane[0].height;
-    AVHWFramesContext *frames;
+    const int width = ctx->outputs[0]->w, height = ctx->outputs[0]->h;
+    AVHWFramesContext *frames = *pool ? (AVHWFramesContext *)(*pool)->data : NULL;
     int ret;
 
+    if (frames && frames->sw_format == f->out_format && frames->width == width && frames->height == height)
+        return 0;
     av_buffer_unref(pool);
     *pool = av_hwframe_ctx_alloc(f->dev.ref);
     if (!*pool)
@@ -224,27 +222,57 @@ static int configure(AVFilterContext *ctx, const AVBufferRef *in_frames)
     return f->out_format == CUDA_PASS_THROUGH ? av_buffer_replace(pool, in_frames) : make_pool(ctx, pool);
 }
 
-static int make_output(AVFilterContext *ctx, const AVFrame *in)
+int ff_cuda_filter_reconfigure(AVFilterContext *ctx, const AVFrame *in)
+{
+    CUDAFilter *f = ctx->priv;
+
+    ff_cuda_fail(&f->dev, configure(ctx, in->hw_frames_ctx));
+    return f->dev.error;
+}
+
+/// Filters downstream accept only the link's pool, which for CUDA_PASS_THROUGH is the input's.
+static int make_twin(CUDAFilter *f, const AVFrame *in)
+{
+    int ret;
+
+    if (!(f->out_frame = av_frame_alloc()))
+        return AVERROR(ENOMEM);
+    if ((ret = av_hwframe_get_buffer(in->hw_frames_ctx, f->out_frame, 0)) < 0)
+        return ret;
+    f->out_frame->width  = in->width;
+    f->out_frame->height = in->height;
+    f->out               = f->in[0];
+    ff_cuda_image_attach(&f->out, f->out_frame);
+    return av_frame_copy_props(f->out_frame, in);
+}
+
+static int make_output(AVFilterContext *ctx, const AVFrame *in, int must_be_new)
 {
     CUDAFilter *f         = ctx->priv;
     AVFilterLink *outlink = ctx->outputs[0];
+    int ret;
 
     if (f->out_format == CUDA_PASS_THROUGH) {
-        f->out_frame = av_frame_clone(in);
-        return f->out_frame ? 0 : AVERROR(ENOMEM);
+        if (!must_be_new && !f->is_offset)
+            return (f->out_frame = av_frame_clone(in)) ? 0 : AVERROR(ENOMEM);
+        if ((ret = make_twin(f, in)) >= 0 && !must_be_new)
+            ff_cuda_image_copy(&f->dev, &f->out, &f->in[0]);
+        return ret;
     }
     f->out_frame = ff_default_get_video_buffer(outlink, outlink->w, outlink->h);
     if (!f->out_frame)
         return AVERROR(ENOMEM);
     if (outlink->format == AV_PIX_FMT_CUDA)
         ff_cuda_image_attach(&f->out, f->out_frame);
+    else if (in)
+        ff_cuda_warn_of_geometry(ctx, &f->warned, in);
     return in ? av_frame_copy_props(f->out_frame, in) : 0;
 }
 
-int ff_cuda_filter_output(AVFilterContext *ctx, const AVFrame *in)
+static int start_output(AVFilterContext *ctx, const AVFrame *in, int must_be_new)
 {
     CUDAFilter *f = ctx->priv;
-    const int ret = make_output(ctx, in);
+    const int ret = make_output(ctx, in, must_be_new);
 
     if (ret < 0)
         return ret;
@@ -252,25 +280,44 @@ int ff_cuda_filter_output(AVFilterContext *ctx, const AVFrame *in)
     return f->dev.error;
 }
 
-/// Makes in[i] show a frame. Nothing about a frame is taken for granted from the last one.
-static int take_frame(AVFilterContext *ctx, int i, const AVFrame *frame)
+int ff_cuda_filter_output(AVFilterContext *ctx, const AVFrame *in)
+{
+    return start_output(ctx, in, 0);
+}
+
+int ff_cuda_filter_new_output(AVFilterContext *ctx, const AVFrame *in)
+{
+    return start_output(ctx, in, 1);
+}
+
+/// Crops a frame, and makes in[i] show it. Nothing about a frame is taken for granted from the last one.
+static int take_frame(AVFilterContext *ctx, int i, AVFrame *frame)
 {
     CUDAFilter *f          = ctx->priv;
     const CUDAImage before = f->in[i];
-    int ret                = describe_input(ctx, i, frame->hw_frames_ctx, frame->width, frame->height);
+    int ret;
 
-    if (ret < 0) {
+    if (!i)
+        f->is_offset = frame->crop_left || frame->crop_top;
+    if ((ret = ff_cuda_frame_crop(frame)) < 0) {
+        av_log(ctx, AV_LOG_ERROR, "A frame's cropping leaves nothing of its %dx%d pixels.\n", frame->width,
+               frame->height);
+        return ret;
+    }
+    if ((ret = describe_input(ctx, i, frame->hw_frames_ctx, frame->format, frame->width, frame->height)) < 0) {
         f->in[i] = before;
         return ret;
     }
     if (!i &&
         (before.format != f->in[0].format || before.plane[0].width != frame->width ||
          before.plane[0].height != frame->height) &&
-        (ret = configure(ctx, frame->hw_frames_ctx)) < 0) {
-        ff_cuda_fail(&f->dev, ret);
+        (ret = ff_cuda_filter_reconfigure(ctx, frame)) < 0)
         return ret;
-    }
     ff_cuda_image_attach(&f->in[i], frame);
+    if (!frame->hw_frames_ctx) {
+        f->in[i] = *ff_cuda_scratch_upload(&f->dev, &f->staged[i], &f->in[i]);
+        return f->dev.error;
+    }
     if (frame->linesize[0] < 0) {
         av_log(ctx, AV_LOG_ERROR,
                "Cannot read CUDA frames that are stored upside down. Flip them before the upload.\n");
@@ -287,7 +334,7 @@ static int bypass(AVFilterContext *ctx, const AVFrame *in)
     CUDAFilter *f = ctx->priv;
     int ret       = can_bypass(ctx) ? drain(ctx) : refuse_timeline(ctx);
 
-    if (ret < 0 || (ret = make_output(ctx, in)) < 0)
+    if (ret < 0 || (ret = make_output(ctx, in, 0)) < 0)
         return ret;
     if (f->out_format != CUDA_PASS_THROUGH)
         ff_cuda_image_copy(&f->dev, &f->out, &f->in[0]);
@@ -296,7 +343,7 @@ static int bypass(AVFilterContext *ctx, const AVFrame *in)
     return 0;
 }
 
-static int process(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second)
+static int process(AVFilterContext *ctx, AVFrame *in, AVFrame *second)
 {
     CUDAFilter *f = ctx->priv;
     int ret       = take_frame(ctx, 0, in);
@@ -305,18 +352,19 @@ static int process(AVFilterContext *ctx, const AVFrame *in, const AVFrame *secon
         return ret;
     if (ctx->is_disabled)
         return bypass(ctx, in);
+    if (ctx->outputs[0]->format != AV_PIX_FMT_CUDA)
+        ff_cuda_warn_of_hdr(ctx, &f->warned, in);
     if (ctx->nb_inputs > 1 && !ff_filter_link(ctx->inputs[1])->frame_count_in) {
-        av_log(ctx, AV_LOG_ERROR, "The %s input ended without a frame.%s\n", ctx->input_pads[1].name,
-               f->ops->software_input ? f->ops->software_input->advice : "");
+        av_log(ctx, AV_LOG_ERROR, "The %s input ended without a frame.\n", ctx->input_pads[1].name);
         return AVERROR(EINVAL);
     }
-    if (second && !f->ops->software_input && (ret = take_frame(ctx, 1, second)) < 0)
+    if (second && !f->ops->second_is_palette && (ret = take_frame(ctx, 1, second)) < 0)
         return ret;
     return f->ops->filter(ctx, in, second);
 }
 
 /// Runs the filter on a frame, which it frees, or flushes it; then sends the output on.
-static int step(AVFilterContext *ctx, AVFrame *in, const AVFrame *second)
+static int step(AVFilterContext *ctx, AVFrame *in, AVFrame *second)
 {
     CUDAFilter *f = ctx->priv;
     AVFrame *out;
@@ -376,28 +424,24 @@ int ff_cuda_filter_finish(AVFilterContext *ctx)
 
 static int on_frame_pair(FFFrameSync *fs)
 {
+    const CUDAFilter *f = fs->parent->priv;
     AVFrame *in, *second;
-    int ret = ff_framesync_dualinput_get(fs, &in, &second);
+    const int ret = ff_cuda_pairing_get(&f->pairing, fs, &in, &second);
 
-    if (ret < 0)
-        return ret;
-    if (fs->pts == AV_NOPTS_VALUE)
-        in->pts = AV_NOPTS_VALUE;
-    return step(fs->parent, in, second);
+    return ret < 0 || !in ? ret : step(fs->parent, in, second);
 }
 
 static av_cold int config_output(AVFilterLink *outlink)
 {
     AVFilterContext *ctx = outlink->src;
     CUDAFilter *f        = ctx->priv;
-    AVRational finer;
     int ret;
 
     for (int i = 0; i < ctx->nb_inputs; i++) {
         AVFilterLink *link = ctx->inputs[i];
 
-        if (link->format == AV_PIX_FMT_CUDA &&
-            (ret = describe_input(ctx, i, ff_filter_link(link)->hw_frames_ctx, link->w, link->h)) < 0)
+        if (!(i && f->ops->second_is_palette) &&
+            (ret = describe_input(ctx, i, ff_filter_link(link)->hw_frames_ctx, link->format, link->w, link->h)) < 0)
             return ret;
     }
     ff_cuda_enter(&f->dev);
@@ -407,17 +451,8 @@ static av_cold int config_output(AVFilterLink *outlink)
     if (ret < 0 || ctx->nb_inputs < 2)
         return ret;
 
-    if ((ret = ff_framesync_init_dualinput(&f->fs, ctx)) < 0)
-        return ret;
-    if (f->ops->software_input)
-        f->fs.in[1].before = EXT_INFINITY;
-    f->fs.in[1].sync   = 0; // only the first input makes frames, so none of its own is kept to be repeated
-    f->fs.on_event     = on_frame_pair;
-    outlink->time_base = ctx->inputs[0]->time_base;
-    // Left to itself, framesync would round the second input's times to the first's time base.
-    finer           = ctx->inputs[av_cmp_q(ctx->inputs[1]->time_base, outlink->time_base) < 0]->time_base;
-    f->fs.time_base = av_gcd_q(outlink->time_base, ctx->inputs[1]->time_base, INT_MAX, finer);
-    return ff_framesync_configure(&f->fs);
+    f->fs.on_event = on_frame_pair;
+    return ff_cuda_pairing_configure(ctx, &f->pairing, &f->fs, f->ops->second_is_palette);
 }
 
 const AVFilterPad ff_cuda_filter_outputs[1] = {

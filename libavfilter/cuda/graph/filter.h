@@ -7,6 +7,7 @@
  *
  * A filter's private context starts with a CUDAFilter. Its callbacks run with
  * the CUDA context entered, and own nothing: frames are freed and sent on here.
+ * The frames that they see are cropped already, and their crop fields are 0.
  */
 
 #ifndef AVFILTER_CUDA_GRAPH_FILTER_H
@@ -22,17 +23,13 @@
 #include "core/keys.h"
 #include "core/options.h"
 #include "graph/compat.h"
-
-/// A second input of software frames, the first of which holds from the start.
-typedef struct CUDASoftwareInput {
-    enum AVPixelFormat format;
-    const char *advice; ///< follows the error that the input has no frame
-} CUDASoftwareInput;
+#include "graph/negotiation.h"
+#include "graph/pairing.h"
 
 typedef struct CUDAFilterOps {
     /**
      * Called when the graph is configured, and again when the size or format of
-     * the frames changes. in[0] is described; set out_format if it differs.
+     * the frames changes. in[0] is described; set out_format, and the output link's size, if they differ.
      */
     int (*configure)(AVFilterContext *ctx);
 
@@ -65,7 +62,8 @@ typedef struct CUDAFilterOps {
     int (*finish)(AVFilterContext *ctx);
 
     int takes_float;
-    const CUDASoftwareInput *software_input; ///< describes the second input, unless that is CUDA frames
+    int takes_software;    ///< the first input may also be software frames, which are uploaded
+    int second_is_palette; ///< the second input is software RGB32 frames, the first of which holds from the start
 } CUDAFilterOps;
 
 /// An out_format: the input frames themselves go on.
@@ -76,16 +74,22 @@ typedef struct CUDAFilter {
     const CUDAFilterOps *ops;
     CUDAKeys keys;
     FFFrameSync fs;
+    CUDAPairing pairing;
     CUDADevice dev;
 
-    CUDAImage in[2]; ///< the current frames, aligned
+    int sizes_may_differ; ///< set in init, to take a second input of any size
+
+    CUDAImage in[2]; ///< the current frames, cropped and aligned
     CUDAScratch staged[2];
+    int is_offset;                 ///< cropping has moved the first input's pointers, so that it cannot go on as it is
     enum AVPixelFormat out_format; ///< of CUDA output
     CUDAImage out;                 ///< set by ff_cuda_filter_output()
     AVFrame *out_frame;            ///< sent on when the callback has succeeded
     AVFrame **deferred;            ///< the oldest first
     int nb_deferred;
     int flushed;
+    int has_waited;               ///< for negotiation.h
+    unsigned warned;              ///< for losses.h
     AVFilterContext *predecessor; ///< while a rebuilt graph is configured
 } CUDAFilter;
 
@@ -98,21 +102,17 @@ void ff_cuda_filter_inherit(AVFilterContext *ctx, AVFilterContext *old);
 int ff_cuda_filter_finish(AVFilterContext *ctx);
 int ff_cuda_filter_command(AVFilterContext *ctx, const char *cmd, const char *arg, char *res, int res_len, int flags);
 
-#define CUDA_AS_INPUT (-1)
-#define CUDA_ANY_YUV  (-2) ///< the output link's matrix is then the one to use, unless it is unspecified
-
-/**
- * For query_formats: the output's format, matrix and range. Encoders accept no
- * unspecified range, and no converter can be put between CUDA frames and them.
- */
-int ff_cuda_filter_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in, AVFilterFormatsConfig **cfg_out,
-                           enum AVPixelFormat format, int matrix, int range);
-
 /**
  * Makes out_frame with the properties of in: a new picture, or for CUDA_PASS_THROUGH the
  * same one. It lacks any metadata that an earlier filter of this kind left.
  */
 int ff_cuda_filter_output(AVFilterContext *ctx, const AVFrame *in);
+
+/// The same, but always a new picture in out. For CUDA_PASS_THROUGH it is from the input's pool.
+int ff_cuda_filter_new_output(AVFilterContext *ctx, const AVFrame *in);
+
+/// Calls configure again, for a frame that differs in a way that only the filter knows.
+int ff_cuda_filter_reconfigure(AVFilterContext *ctx, const AVFrame *in);
 
 /// Moves out_frame to the end of deferred[], where it waits until the filter releases or discards it.
 int ff_cuda_filter_defer(AVFilterContext *ctx);

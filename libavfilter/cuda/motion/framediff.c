@@ -204,25 +204,38 @@ double ff_cuda_framediff_mean(const CUDAFrameDiff *d, const FrameDiffTotals *tot
     return samples ? (double)sad / samples / (1 << image->depth) : 0;
 }
 
-void ff_cuda_framediff_paint(CUDADevice *dev, const CUDAFrameDiff *d, const CUDAImage *out, const CUDAImage *source,
-                             const int tint[3])
+/// @param on, off the components under the mask, and elsewhere if there is no source
+static void paint(CUDADevice *dev, const CUDAFrameDiff *d, const CUDAImage *out, const CUDAImage *source,
+                  const int on[4], const int off[4])
 {
-    const int painted = source || out->is_rgb ? 7 : 1;
-    PaintArgs args    = {.mask = d->mask, .bytes = out->bytes};
+    PaintArgs args = {.mask = d->mask, .bytes = out->bytes};
 
     for (int i = 0; i < out->nb_planes; i++) {
         args.job[i] = (PaintJob){
             .source  = source ? source->plane[i] : (CUDAPlane){0},
             .out     = out->plane[i],
-            .on      = source ? ff_cuda_image_word(out, i, (int[]){tint[0], tint[1], tint[2], 0})
-                              : ff_cuda_image_word_mask(out, i, 7),
-            .off     = black_word(out, i),
-            .painted = ff_cuda_image_word_mask(out, i, painted),
+            .on      = ff_cuda_image_word(out, i, on),
+            .off     = ff_cuda_image_word(out, i, off),
+            .painted = ff_cuda_image_word_mask(out, i, source || out->is_rgb ? 7 : 1),
             .log2_w  = ff_cuda_log2_w(out, i),
             .log2_h  = ff_cuda_log2_h(out, i),
         };
     }
     ff_cuda_launch(dev, &paint_mask, ff_cuda_vector_grid(out, 32, CUDA_THREADS / 32), &args);
+}
+
+void ff_cuda_framediff_draw(CUDADevice *dev, const CUDAFrameDiff *d, const CUDAImage *out, int full_range)
+{
+    const int unit = 1 << (out->depth - 8), top = 256 * unit - 1, neutral = out->is_rgb ? 0 : 128 * unit;
+
+    paint(dev, d, out, NULL, (int[]){full_range ? top : 235 * unit, top, top, 0},
+          (int[]){full_range ? 0 : 16 * unit, neutral, neutral, top});
+}
+
+void ff_cuda_framediff_tint(CUDADevice *dev, const CUDAFrameDiff *d, const CUDAImage *out, const CUDAImage *source,
+                            const int tint[3])
+{
+    paint(dev, d, out, source, (int[]){tint[0], tint[1], tint[2], 0}, (int[4]){0});
 }
 
 void ff_cuda_framediff_regions(CUDADevice *dev, CUDAFrameDiff *d, int max_regions, int min_area)

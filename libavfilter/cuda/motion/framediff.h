@@ -63,9 +63,12 @@ int ff_cuda_framediff_fetch(CUDADevice *dev, const CUDAFrameDiff *d, FrameDiffRe
 double ff_cuda_framediff_mean(const CUDAFrameDiff *d, const FrameDiffTotals *totals, const CUDAImage *image,
                               int nb_planes);
 
-/// Draws the mask in black and white; or, given a source, as that tinted with the three components.
-void ff_cuda_framediff_paint(CUDADevice *dev, const CUDAFrameDiff *d, const CUDAImage *out, const CUDAImage *source,
-                             const int tint[3]);
+/// Draws the mask in black and white.
+void ff_cuda_framediff_draw(CUDADevice *dev, const CUDAFrameDiff *d, const CUDAImage *out, int full_range);
+
+/// Copies a picture, and mixes the three components of a tint into it under the mask.
+void ff_cuda_framediff_tint(CUDADevice *dev, const CUDAFrameDiff *d, const CUDAImage *out, const CUDAImage *source,
+                            const int tint[3]);
 
 /// Moves the background, d->background.image, towards a frame. A rate of 1 starts it afresh.
 void ff_cuda_framediff_follow(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, double rate);

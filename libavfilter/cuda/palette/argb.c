@@ -47,6 +47,6 @@ int ff_cuda_expand_indices(CUDADevice *dev, const CUDAImage *dst, const AVFrame 
     const int ret   = ff_cuda_rgb_to_yuv(dev->log, &args.to_yuv, dst, frame);
 
     if (ret >= 0)
-        ff_cuda_launch(dev, &expand_indices, ff_cuda_run_grid(indices->width, (indices->height + 1) / 2), &args);
+        ff_cuda_launch(dev, &expand_indices, ff_cuda_store_grid(dev, dst, CUDA_RUN, 8), &args);
     return ret;
 }

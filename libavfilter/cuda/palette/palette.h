@@ -23,7 +23,7 @@ typedef struct CUDAPalette {
 /// A built-in name, or colours in FFmpeg's syntax joined by '|'.
 int ff_cuda_palette_parse(void *log, CUDAPalette *palette, const char *text);
 
-/// The contents of a GIMP, JASC or hex palette file. The name is for messages.
+/// The contents of a palette file of any kind. The name is for messages.
 int ff_cuda_palette_parse_file(void *log, CUDAPalette *palette, const char *name, const uint8_t *data, size_t size);
 
 int ff_cuda_palette_read_file(void *log, CUDAPalette *palette, const char *path);

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "libavutil/common.h"
+#include "libavutil/mem.h"
 
 #include "colour/oklab.h"
 #include "palette/quantize_args.h"
@@ -31,6 +32,24 @@ void ff_cuda_quantizer_count(CUDADevice *dev, CUDAQuantizer *q, const CUDAPlane 
         ff_cuda_clear(dev, args.histogram, sizeof(QuantHistogram));
     q->is_counting = 1;
     ff_cuda_launch(dev, &count_colours, ff_cuda_run_grid(argb->width, argb->height), &args);
+}
+
+int ff_cuda_quantizer_inherit(CUDADevice *dev, CUDAQuantizer *q, CUDADevice *old_dev, const CUDAQuantizer *old)
+{
+    QuantHistogram *counts;
+    int ret;
+
+    if (!old->is_counting)
+        return 0;
+    if (!(counts = av_malloc(sizeof(*counts))))
+        return AVERROR(ENOMEM);
+    ff_cuda_enter(old_dev);
+    ret = ff_cuda_leave(old_dev, ff_cuda_download(old_dev, counts, old->histogram.data, sizeof(*counts)));
+    if (ret >= 0)
+        ff_cuda_upload(dev, &q->histogram, counts, sizeof(*counts));
+    q->is_counting = ret >= 0;
+    av_free(counts);
+    return ret;
 }
 
 static void run_rounds(CUDADevice *dev, const QuantArgs *args, int rounds)

@@ -20,6 +20,9 @@ typedef struct CUDAQuantizer {
 void ff_cuda_quantizer_count(CUDADevice *dev, CUDAQuantizer *q, const CUDAPlane *argb, const CUDAPlane *previous,
                              int alpha_threshold);
 
+/// Takes over what was counted on another device, whose context is not entered.
+int ff_cuda_quantizer_inherit(CUDADevice *dev, CUDAQuantizer *q, CUDADevice *old_dev, const CUDAQuantizer *old);
+
 /// Forgets what was counted.
 static inline void ff_cuda_quantizer_reset(CUDAQuantizer *q)
 {

@@ -5,6 +5,8 @@
  * 3x3 matrices, and those that lead from RGB primaries to XYZ.
  */
 
+#include <stddef.h>
+
 #include "libavutil/log.h"
 #include "libavutil/pixdesc.h"
 

@@ -13,6 +13,7 @@
 #include "libavutil/pixdesc.h"
 
 #include "colour/yuv.h"
+#include "core/image.h"
 
 typedef struct YUVSpace {
     double weight[3]; ///< of R, G and B in luma

@@ -16,7 +16,7 @@ FILTER_SRC  = $(wildcard libav*/*.c libavfilter/cuda/*/*.c)
 CHECK_SRC   = $(sort $(wildcard tests/check/*.c tests/api/*.c tests/api/families/*.c))
 DRIVER_SRC  = $(wildcard tests/hostcuda/*.c)
 BENCH_SRC   = $(filter-out %/npp.c,$(sort $(wildcard tests/bench/*.c)))
-HARNESS_SRC = $(addprefix tests/check/,check.c gif_player.c graph.c picture.c upload.c)
+HARNESS_SRC = $(addprefix tests/check/,check.c encoder.c gif_player.c graph.c picture.c upload.c)
 
 # ---- The test driver: once as it is, and once under the sanitizers.
 

@@ -69,11 +69,11 @@ DEVICE uint32_t shuffle_word(uint32_t v, int lane)
     return v;
 }
 
-DEVICE bool warp_any(bool condition)
+/// A bit for each lane whose condition holds.
+DEVICE uint32_t ballot(bool condition)
 {
     uint32_t v = condition;
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.any.pred p, p, -1; selp.u32 %0, 1, 0, p; }"
-                 : "+r"(v));
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, -1; }" : "+r"(v));
     return v;
 }
 
@@ -185,6 +185,18 @@ DEVICE int lane_id() { return thread_id() & 31; }
 DEVICE int warp_id() { return thread_id() >> 5; }
 DEVICE int global_id() { return block_x() * block_size() + thread_id(); }
 DEVICE int lowest_bit(uint32_t v) { return highest_bit(v & -v); }
+
+DEVICE bool warp_any(bool condition) { return ballot(condition); }
+
+/// How many of the lanes before this one have their bit set.
+DEVICE int count_before(uint32_t lanes) { return count_bits(lanes & ~(~0U << lane_id())); }
+
+/// The floor of a square root: a float estimate, corrected exactly.
+DEVICE uint32_t square_root(uint32_t v)
+{
+    const uint32_t near = fast_sqrt((float)v) + 0.5F; // NOLINT(bugprone-incorrect-roundings): corrected below
+    return near - ((uint64_t)near * near > v);
+}
 
 template <class T> DEVICE T shuffle(const T &v, int lane)
 {

@@ -112,13 +112,6 @@ KERNEL(list_points, QuantArgs, CUDA_THREADS)
                                                        (uint32_t)((count - 1) / ((h->totals.pixels >> 24) + 1) + 1)};
 }
 
-/// The floor of a square root: a float estimate, corrected exactly.
-DEVICE uint32_t square_root(uint32_t v)
-{
-    const uint32_t near = fast_sqrt((float)v) + 0.5F; // NOLINT(bugprone-incorrect-roundings): corrected below
-    return near - ((uint64_t)near * near > v);
-}
-
 /**
  * Where clusters are formed: OkLab, reshaped towards CIEDE2000, which is more
  * sensitive near grey and less so in saturated colours and near black.

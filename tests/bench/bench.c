@@ -26,7 +26,7 @@ static int nb_cases;
 
 typedef struct Footage {
     int format, width, height, noise;
-    AVFrame *frame[CLIP_FRAMES], *sample;
+    AVFrame *frame[CLIP_FRAMES + 1], *sample;
     int count;
 } Footage;
 
@@ -91,6 +91,11 @@ static const Footage *get_footage(int format, int width, int height, int noise)
     }
     release_since(mark);
     return f;
+}
+
+AVFrame *const *bench_frames(enum AVPixelFormat format, int width, int height, int noise)
+{
+    return get_footage(format, width, height, noise)->frame;
 }
 
 static void queue_filter(void *opaque, int n)

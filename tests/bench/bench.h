@@ -35,6 +35,9 @@ void register_cases(const Case *list, int count);
         register_cases(list, FF_ARRAY_ELEMS(list));          \
     }
 
+/// The camera clip as CUDA frames, or noise; ending with NULL.
+AVFrame *const *bench_frames(enum AVPixelFormat format, int width, int height, int noise);
+
 /// Whether the user's pattern picks a row of this name.
 int wants(const char *row);
 

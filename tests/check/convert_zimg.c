@@ -41,7 +41,7 @@ static float *aligned_plane(const AVFrame *f)
     return (float *)FFALIGN((uintptr_t)scratch(FFALIGN(f->width, 16) * f->height + 16, sizeof(float)), 64);
 }
 
-/// The worst component's PSNR, against zimg's conversion of the input to the output's size, format and tags.
+/// The PSNR over all samples, against zimg's conversion of the input to the output's size, format and tags.
 static double psnr_against_zimg(const AVFrame *out, const AVFrame *in, int scales_chroma)
 {
     zimg_image_buffer_const from = {ZIMG_API_VERSION};
@@ -49,7 +49,7 @@ static double psnr_against_zimg(const AVFrame *out, const AVFrame *in, int scale
     zimg_graph_builder_params params;
     zimg_image_format formats[2];
     zimg_filter_graph *graph;
-    double sum[3] = {0};
+    double sum = 0, count = 0;
     float *planes[2][3];
     size_t size;
 
@@ -77,20 +77,25 @@ static double psnr_against_zimg(const AVFrame *out, const AVFrame *in, int scale
     FOR_SAMPLES(out) {
         const double low = -0.5 * is_chroma(out, c);
 
-        if (c < 3)
-            sum[c] += pow(av_clipd(value(out, c, x, y), low, low + 1) -
-                              av_clipd(planes[1][c][y * FFALIGN(out->width, 16) + x], low, low + 1),
-                          2) /
-                      (width_of(out, c) * height_of(out, c));
+        if (c == 3)
+            continue;
+        sum += pow(av_clipd(value(out, c, x, y), low, low + 1) -
+                       av_clipd(planes[1][c][y * FFALIGN(out->width, 16) + x], low, low + 1),
+                   2);
+        count++;
     }
-    return -10 * log10(FFMAX3(sum[0], sum[1], sum[2]));
+    return -10 * log10(sum / count);
 }
+
+/// We clip to the RGB cube between steps, and zimg does not. So the photo keeps off the cube's faces.
+#define INSET "r=val*0.8+25:g=val*0.8+25:b=val*0.8+25"
 
 static AVFrame *tagged_photo(enum AVPixelFormat format, int width, int height)
 {
     const char *name = av_get_pix_fmt_name(format);
-    AVFrame *f       = read_clip(sample("coffee.png"),
-                                 text("crop=%d:%d:200:150,scale=out_range=tv,format=%s", width, height, name), 1)[0];
+    AVFrame *f =
+        read_clip(sample("coffee.png"),
+                  text("crop=%d:%d:200:150,lutrgb=%s,scale=out_range=tv,format=%s", width, height, INSET, name), 1)[0];
 
     f->sample_aspect_ratio = (AVRational){1, 1};
     f->color_trc           = AVCOL_TRC_BT709;

@@ -85,7 +85,7 @@ test_scaled_pal8_keeps_its_palette() {
         same palette actual
     done
     [ "$(checksums stock -i changed.gif | wc -l)" -eq 6 ]
-    stock -i in%d.png -noautoscale -pix_fmt rgba rgba%d.png
+    for n in 1 2 3 4; do stock -i in$n.png -pix_fmt rgba rgba$n.png; done
     refused 'changed from 96x64 to 48x32' ff -reinit_filter 0 -i rgba%d.png -vf "${graph#*,}" junk.gif
     refused convert_cuda ff -i in%d.png -vf "$graph" -noautoscale junk.gif
 }

@@ -43,12 +43,12 @@ DEVICE void prefetch(const void *) {}
 DEVICE void trap() { hostcuda_die("a kernel trapped"); }
 DEVICE uint32_t shuffle_word(uint32_t v, int lane) { return hostcuda_exchange(v)[lane & 31]; }
 
-DEVICE bool warp_any(bool condition)
+DEVICE uint32_t ballot(bool condition)
 {
     const uint32_t *all = hostcuda_exchange(condition);
     uint32_t any        = 0;
     for (int lane = 0; lane < 32; lane++)
-        any |= all[lane];
+        any |= all[lane] << lane;
     return any;
 }
 

@@ -28,9 +28,10 @@ int ff_cuda_device_open(CUDADevice *dev, void *log, AVBufferRef *device_ref)
     dev->ref = av_buffer_ref(device_ref);
     if (!dev->ref)
         return AVERROR(ENOMEM);
-    dev->log   = log;
-    dev->hwctx = ((AVHWDeviceContext *)dev->ref->data)->hwctx;
-    dev->cu    = dev->hwctx->internal->cuda_dl;
+    dev->log    = log;
+    dev->hwctx  = ((AVHWDeviceContext *)dev->ref->data)->hwctx;
+    dev->cu     = dev->hwctx->internal->cuda_dl;
+    dev->stream = dev->hwctx->stream;
     return TRY(cuDeviceGetAttribute(&dev->nb_multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
                                     dev->hwctx->internal->cuda_device));
 }
@@ -39,7 +40,7 @@ int ff_cuda_device_is(const CUDADevice *dev, const AVHWDeviceContext *other)
 {
     const AVCUDADeviceContext *hwctx = other->hwctx;
 
-    return hwctx->cuda_ctx == dev->hwctx->cuda_ctx && hwctx->stream == dev->hwctx->stream;
+    return hwctx->cuda_ctx == dev->hwctx->cuda_ctx && hwctx->stream == dev->stream;
 }
 
 void ff_cuda_device_close(CUDADevice *dev)
@@ -49,7 +50,9 @@ void ff_cuda_device_close(CUDADevice *dev)
     dev->error = 0;
     ff_cuda_enter(dev);
     // Kernels that use these modules may still be queued.
-    CHECK_CU(cuStreamSynchronize(dev->hwctx->stream));
+    CHECK_CU(cuStreamSynchronize(dev->stream));
+    if (dev->stream != dev->hwctx->stream)
+        CHECK_CU(cuStreamDestroy(dev->stream));
     for (const CUDABuffer *buffer = dev->buffers; buffer; buffer = buffer->next)
         if (buffer->data)
             CHECK_CU(cuMemFree((CUdeviceptr)buffer->data));
@@ -73,6 +76,19 @@ int ff_cuda_leave(CUDADevice *dev, int ret)
         ff_cuda_fail(dev, CHECK_CU(cuCtxPopCurrent(&popped)));
     dev->entered = 0;
     return ret < 0 ? ret : dev->error;
+}
+
+void ff_cuda_own_stream(CUDADevice *dev)
+{
+    CUstream stream = NULL;
+
+    if (TRY(cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING)) >= 0)
+        dev->stream = stream;
+}
+
+int ff_cuda_wait(CUDADevice *dev)
+{
+    return TRY(cuStreamSynchronize(dev->stream));
 }
 
 void ff_cuda_fail(CUDADevice *dev, int error)
@@ -104,7 +120,7 @@ void *ff_cuda_upload(CUDADevice *dev, CUDABuffer *buffer, const void *src, size_
     void *dst = ff_cuda_reserve(dev, buffer, size);
 
     // The driver stages pageable memory before this returns.
-    TRY(cuMemcpyHtoDAsync((CUdeviceptr)dst, src, size, dev->hwctx->stream));
+    TRY(cuMemcpyHtoDAsync((CUdeviceptr)dst, src, size, dev->stream));
     return dst;
 }
 
@@ -125,8 +141,8 @@ void *ff_cuda_table(CUDADevice *dev, CUDABuffer *buffer, size_t size, void (*fil
 
 int ff_cuda_download(CUDADevice *dev, void *dst, const void *src, size_t size)
 {
-    TRY(cuMemcpyDtoHAsync(dst, (CUdeviceptr)src, size, dev->hwctx->stream));
-    return TRY(cuStreamSynchronize(dev->hwctx->stream));
+    TRY(cuMemcpyDtoHAsync(dst, (CUdeviceptr)src, size, dev->stream));
+    return ff_cuda_wait(dev);
 }
 
 static CUDA_MEMCPY2D copy_from(const CUDAPlane *src, int dst_pitch)
@@ -147,8 +163,8 @@ int ff_cuda_download_plane(CUDADevice *dev, uint8_t *dst, int dst_pitch, const C
 
     copy.dstMemoryType = CU_MEMORYTYPE_HOST;
     copy.dstHost       = dst;
-    TRY(cuMemcpy2DAsync(&copy, dev->hwctx->stream));
-    return TRY(cuStreamSynchronize(dev->hwctx->stream));
+    TRY(cuMemcpy2DAsync(&copy, dev->stream));
+    return ff_cuda_wait(dev);
 }
 
 void ff_cuda_copy_plane(CUDADevice *dev, const CUDAPlane *dst, const CUDAPlane *src)
@@ -157,7 +173,7 @@ void ff_cuda_copy_plane(CUDADevice *dev, const CUDAPlane *dst, const CUDAPlane *
 
     copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
     copy.dstDevice     = (CUdeviceptr)dst->data;
-    TRY(cuMemcpy2DAsync(&copy, dev->hwctx->stream));
+    TRY(cuMemcpy2DAsync(&copy, dev->stream));
 }
 
 void ff_cuda_upload_plane(CUDADevice *dev, const CUDAPlane *dst, const CUDAPlane *src)
@@ -172,13 +188,13 @@ void ff_cuda_upload_plane(CUDADevice *dev, const CUDAPlane *dst, const CUDAPlane
     for (int y = 0; y < src->height; y += rows) {
         copy.srcHost   = src->data + (ptrdiff_t)y * src->pitch;
         copy.dstDevice = (CUdeviceptr)dst->data + (size_t)y * dst->pitch;
-        TRY(cuMemcpy2DAsync(&copy, dev->hwctx->stream));
+        TRY(cuMemcpy2DAsync(&copy, dev->stream));
     }
 }
 
 void ff_cuda_clear(CUDADevice *dev, void *dst, size_t size)
 {
-    TRY(cuMemsetD8Async((CUdeviceptr)dst, 0, size, dev->hwctx->stream));
+    TRY(cuMemsetD8Async((CUdeviceptr)dst, 0, size, dev->stream));
 }
 
 static CUfunction find_function(CUDADevice *dev, const CUDAKernel *kernel)
@@ -212,8 +228,7 @@ void ff_cuda_launch(CUDADevice *dev, const CUDAKernel *kernel, CUDAGrid grid, co
     void *params[]      = {(void *)args};
 
     TRY(cuLaunchKernel(function, FFMAX(grid.x, 1), FFMAX(grid.y, 1), FFMAX(grid.z, 1),
-                       grid.threads ? grid.threads : CUDA_THREADS, 1, 1, grid.shared, dev->hwctx->stream, params,
-                       NULL));
+                       grid.threads ? grid.threads : CUDA_THREADS, 1, 1, grid.shared, dev->stream, params, NULL));
 }
 
 CUDAGrid ff_cuda_walk_grid(const CUDADevice *dev, int width, int height, int blocks)

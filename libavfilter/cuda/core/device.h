@@ -53,6 +53,7 @@ typedef struct CUDADevice {
     AVBufferRef *ref;
     AVCUDADeviceContext *hwctx;
     CudaFunctions *cu;
+    CUstream stream;
     int nb_multiprocessors;
     int error;
     int entered;
@@ -75,6 +76,12 @@ void ff_cuda_enter(CUDADevice *dev);
 
 /// @return ret if that is an error, else the device's
 int ff_cuda_leave(CUDADevice *dev, int ret);
+
+/// From now on, work runs beside that of the frames' stream. The caller orders the two by ff_cuda_wait().
+void ff_cuda_own_stream(CUDADevice *dev);
+
+/// Waits for the work queued so far.
+int ff_cuda_wait(CUDADevice *dev);
 
 /// Records an error that the caller has logged, or that needs no words.
 void ff_cuda_fail(CUDADevice *dev, int error);

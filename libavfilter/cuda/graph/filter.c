@@ -14,7 +14,7 @@
 #include "libavfilter/video.h"
 
 #include "graph/filter.h"
-#include "graph/losses.h"
+#include "core/losses.h"
 #include "graph/rebuild.h"
 
 av_cold int ff_cuda_filter_init(AVFilterContext *ctx, const CUDAFilterOps *ops, const char *second_input)

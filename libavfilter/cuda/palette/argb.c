@@ -12,20 +12,25 @@ CUDA_KERNEL(unpack_argb);
 CUDA_KERNEL(expand_indices);
 CUDA_KERNEL(find_changes);
 
-int ff_cuda_argb_load(CUDADevice *dev, CUDAARGB *argb, const CUDAImage *image, const AVFrame *frame, int keep_previous)
+int ff_cuda_unpack_argb(CUDADevice *dev, const CUDAPlane *argb, const CUDAImage *image, const AVFrame *frame)
 {
-    UnpackArgs args = {.src = *image};
+    UnpackArgs args = {.src = *image, .argb = *argb};
     const int ret   = ff_cuda_yuv_to_rgb(dev->log, &args.to_rgb, image, frame);
 
     if (ret < 0)
         return ret;
+    ff_cuda_launch(dev, &unpack_argb, ff_cuda_run_grid(argb->width, argb->height), &args);
+    return dev->error;
+}
+
+int ff_cuda_argb_load(CUDADevice *dev, CUDAARGB *argb, const CUDAImage *image, const AVFrame *frame, int keep_previous)
+{
     argb->turn ^= !!keep_previous;
     argb->previous = argb->current;
     if (!keep_previous || argb->previous.width != frame->width || argb->previous.height != frame->height)
         argb->previous.data = NULL;
-    args.argb = argb->current = ff_cuda_scratch_plane(dev, &argb->buffer[argb->turn], frame->width, frame->height, 4);
-    ff_cuda_launch(dev, &unpack_argb, ff_cuda_run_grid(frame->width, frame->height), &args);
-    return dev->error;
+    argb->current = ff_cuda_scratch_plane(dev, &argb->buffer[argb->turn], frame->width, frame->height, 4);
+    return ff_cuda_unpack_argb(dev, &argb->current, image, frame);
 }
 
 const CUDABox *ff_cuda_argb_changes(CUDADevice *dev, CUDAARGB *argb)

@@ -11,6 +11,9 @@
 #include "core/image.h"
 #include "palette/argb_args.h"
 
+/// Converts an aligned picture with integer samples, by its frame's tags.
+int ff_cuda_unpack_argb(CUDADevice *dev, const CUDAPlane *argb, const CUDAImage *image, const AVFrame *frame);
+
 /// The latest frame as ARGB, and optionally the one before.
 typedef struct CUDAARGB {
     CUDAPlane current;

@@ -6,8 +6,8 @@
  * the frames that it decodes in software. These say, once each, what is lost so.
  */
 
-#ifndef AVFILTER_CUDA_GRAPH_LOSSES_H
-#define AVFILTER_CUDA_GRAPH_LOSSES_H
+#ifndef AVFILTER_CUDA_CORE_LOSSES_H
+#define AVFILTER_CUDA_CORE_LOSSES_H
 
 #include "libavutil/frame.h"
 
@@ -15,4 +15,4 @@
 void ff_cuda_warn_of_geometry(void *log, unsigned *warned, const AVFrame *frame);
 void ff_cuda_warn_of_hdr(void *log, unsigned *warned, const AVFrame *frame);
 
-#endif /* AVFILTER_CUDA_GRAPH_LOSSES_H */
+#endif /* AVFILTER_CUDA_CORE_LOSSES_H */

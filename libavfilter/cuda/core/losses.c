@@ -8,7 +8,7 @@
 #include "libavutil/log.h"
 
 #include "core/turn.h"
-#include "graph/losses.h"
+#include "core/losses.h"
 
 enum Loss { LOSS_TURN, LOSS_SHAPE, LOSS_HDR };
 
@@ -21,7 +21,7 @@ static void warn(void *log, unsigned *warned, enum Loss loss)
     };
 
     if (!(*warned >> loss & 1))
-        av_log(log, AV_LOG_WARNING, "The video %s. Put convert_cuda before this filter.\n", what[loss]);
+        av_log(log, AV_LOG_WARNING, "The video %s. Put convert_cuda first in the filters.\n", what[loss]);
     *warned |= 1 << loss;
 }
 

@@ -1,0 +1,206 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * A model of gif_cuda's search for phrases.
+ */
+
+#include "gif_model.h"
+
+#define CODES     4096
+#define QUEUE     128
+#define FORBIDDEN INT32_MAX
+
+typedef struct Entry {
+    int parent, index, child, sibling[2];
+} Entry;
+
+typedef struct Trial {
+    int code, length;
+    int64_t excess;
+    YCC spill;
+} Trial;
+
+typedef struct Strip {
+    GIFModel *m;
+    int top, columns, count, position;
+    YCC *spills;
+    int64_t *least;
+    Entry entry[CODES];
+    int code_bits;
+
+    Trial queue[QUEUE];
+    int head, tail, longest;
+    int64_t price, best_cost;
+    int best_code;
+} Strip;
+
+static ModelPixel *pixel(const Strip *s, int i)
+{
+    return &s->m->pixels[(s->top + i / s->columns) * s->m->width + s->m->left + i % s->columns];
+}
+
+static uint32_t shown(const Strip *s, int i, int index)
+{
+    return index == s->m->count ? pixel(s, i)->canvas : 0xff000000 | s->m->palette[index];
+}
+
+/// Extends a trial by a pixel, and returns that pixel's excess.
+static int64_t extend(const Strip *s, Trial *t, int index)
+{
+    const int i = s->position + t->length++, x = i % s->columns;
+    const ModelPixel *p = pixel(s, i);
+    const YCC paint     = ycc(shown(s, i, index));
+    YCC wanted          = ycc(p->target);
+    int64_t excess;
+
+    if (!p->target != !shown(s, i, index))
+        return FORBIDDEN;
+    for (int k = 0; k < 3 && p->target; k++) {
+        if (i >= s->columns)
+            wanted.c[k] +=
+                (s->spills[i - s->columns].c[k] + (x + 1 < s->columns ? s->spills[i - s->columns + 1].c[k] : 0)) * 5 /
+                16;
+        wanted.c[k] += x ? t->spill.c[k] * 3 / 4 : 0;
+    }
+    for (int k = 0; k < 3; k++)
+        t->spill.c[k] = av_clip(wanted.c[k] - paint.c[k], -255, 255) * (k ? 3 : 4) / (index == s->m->count ? 16 : 8);
+    excess = FFMAX(p->weight * ycc_distance(wanted, paint) / 64 - s->least[i], -(1 << 20));
+    t->excess += excess;
+    return excess;
+}
+
+static void consider(Strip *s, const Trial *t)
+{
+    int64_t cost = FFMAX((t->excess + s->price) / (t->length + 2), -(1 << 18));
+
+    if (cost > 1 << 18)
+        cost = (1 << 18) + (cost - (1 << 18)) / 256;
+    if (cost < s->best_cost || (cost == s->best_cost && t->code > s->best_code)) {
+        s->best_cost = cost;
+        s->best_code = t->code;
+    }
+}
+
+static void pursue(Strip *s, Trial t, int code)
+{
+    t.code = code;
+    if (code && t.length < s->longest && t.excess <= s->best_cost * t.length + s->price && s->tail - s->head < QUEUE)
+        s->queue[s->tail++ % QUEUE] = t;
+}
+
+/// Tries some phrases, and then queues what follows from them: siblings of each side, and then children.
+static void try_all(Strip *s, const Trial *before, int count)
+{
+    const int64_t limit = s->m->is_exact ? 0 : 2 * s->price;
+    Trial after[256];
+    int64_t excess[256];
+
+    for (int i = 0; i < count; i++) {
+        after[i]  = before[i];
+        excess[i] = extend(s, &after[i], s->entry[before[i].code].index);
+        if (excess[i] <= limit || (!before[i].length && !s->m->is_exact && excess[i] != FORBIDDEN))
+            consider(s, &after[i]);
+    }
+    for (int i = 0; i < 2 * count; i++)
+        pursue(s, before[i % count], s->entry[before[i % count].code].sibling[i / count]);
+    for (int i = 0; i < count; i++)
+        if (excess[i] <= limit)
+            pursue(s, after[i], s->entry[after[i].code].child);
+}
+
+static int search(Strip *s)
+{
+    Trial trials[256];
+
+    s->price     = (int64_t)s->m->lambda * s->code_bits;
+    s->longest   = FFMIN(av_clip(s->columns - 1, 1, 224), s->count - s->position);
+    s->best_cost = INT64_MAX;
+    for (int i = 0; i <= s->m->count; i++)
+        trials[i] = (Trial){i, .spill = s->spills[FFMAX(s->position - 1, 0)]};
+    try_all(s, trials, s->m->count + 1);
+    while (s->head < s->tail) {
+        int count = 0;
+
+        while (count < 32 && s->head < s->tail)
+            trials[count++] = s->queue[s->head++ % QUEUE];
+        try_all(s, trials, count);
+    }
+    return s->best_code;
+}
+
+/// Returns the phrase's first index.
+static int paint(Strip *s, int code)
+{
+    const Entry *e  = &s->entry[code];
+    const int first = e->parent < 0 ? e->index : paint(s, e->parent);
+    Trial t         = {.spill = s->spills[FFMAX(s->position - 1, 0)]};
+
+    extend(s, &t, e->index);
+    s->spills[s->position]        = t.spill;
+    pixel(s, s->position)->canvas = shown(s, s->position, e->index);
+    s->position++;
+    return first;
+}
+
+static void put_code(GIFModel *m, int code, int bits)
+{
+    for (int i = 0; i < bits; i++, m->bits++)
+        m->codes[m->bits / 8] |= (code >> i & 1) << m->bits % 8;
+}
+
+/// Fills one dictionary, at most. Returns the size of the code that comes next.
+static int paint_phrases(Strip *s)
+{
+    const int clear = 1 << s->m->depth;
+
+    for (int i = 0; i < clear; i++)
+        s->entry[i] = (Entry){-1, i};
+    s->code_bits = s->m->depth + 1;
+    for (int next = clear + 1, previous = -1, first = 0; next < CODES && s->position < s->count;) {
+        s->entry[next] = (Entry){previous, first};
+        if (previous >= 0) {
+            int *link = &s->entry[previous].child;
+
+            for (int bit = 0; *link; bit++)
+                link = &s->entry[*link].sibling[next >> FFMIN(bit, 12) & 1];
+            *link = next;
+        }
+        previous               = search(s);
+        s->entry[next++].index = first = paint(s, previous);
+        put_code(s->m, previous, s->code_bits);
+        s->code_bits += next == 1 << s->code_bits && next < CODES;
+    }
+    return s->code_bits;
+}
+
+void model_paint(GIFModel *m)
+{
+    const int strips = (m->width * m->height + 32767) / 32768, rows = (m->height + strips - 1) / strips;
+    int code_bits = m->depth + 1;
+
+    m->codes = scratch(m->width * m->height + 100, 2);
+    m->bits  = 0;
+    for (int top = m->top, bottom; top < m->bottom; top = bottom) {
+        Strip *s = scratch(1, sizeof(*s));
+
+        bottom    = FFMIN((top / rows + 1) * rows, m->bottom);
+        *s        = (Strip){m, top, m->right - m->left, (m->right - m->left) * (bottom - top)};
+        s->spills = scratch(s->count, sizeof(*s->spills));
+        s->least  = scratch(s->count, sizeof(*s->least));
+        for (int i = 0; i < s->count; i++) {
+            const ModelPixel *p = pixel(s, i);
+            int64_t least       = p->target ? INT32_MAX : 0;
+
+            for (int index = 0; index <= m->count; index++)
+                if (shown(s, i, index))
+                    least = FFMIN(least, ycc_distance(ycc(p->target), ycc(shown(s, i, index))));
+            s->least[i] = p->weight * least / 64;
+        }
+        while (s->position < s->count) {
+            put_code(m, 1 << m->depth, code_bits);
+            code_bits = paint_phrases(s);
+        }
+    }
+    put_code(m, (1 << m->depth) + 1, code_bits);
+}

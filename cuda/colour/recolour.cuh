@@ -23,6 +23,15 @@ DEVICE void fit_gamut(const Recolour &r, Float3 &v)
         c = mad(share, grey - c, c);
 }
 
+/// The usual output curve needs no table.
+DEVICE Float3 to_bt1886(Float3 light)
+{
+#pragma unroll
+    for (float &c : light.c)
+        c = power(saturate(c), 1 / 2.4F);
+    return light;
+}
+
 struct Recolourer {
     SharedCurve from, to, tone;
 
@@ -32,7 +41,7 @@ struct Recolourer {
         SHARED(Recolourer, curves);
 
         curves.from.load(r.from.curve);
-        curves.to.load(r.to.curve);
+        curves.to.load(r.to_bt1886 ? nullptr : r.to.curve);
         curves.tone.load(r.tone);
         sync_block();
         return curves;
@@ -59,7 +68,7 @@ struct Recolourer {
             light = apply_matrix(r.from, light);
             fit_gamut(r, light);
             fit_peak(r, light);
-            light = to_signal(r.to, to, light);
+            light = r.to_bt1886 ? to_bt1886(light) : to_signal(r.to, to, light);
         }
     }
 };

@@ -13,6 +13,7 @@
 typedef struct Recolour {
     LightTransform from; ///< its matrix leads to the new primaries; without a curve, nothing changes
     LightTransform to;
+    int to_bt1886;
     const CurveTable *tone; ///< optional
     float luminance[3];     ///< of the new primaries
 } Recolour;

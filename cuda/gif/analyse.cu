@@ -90,9 +90,13 @@ KERNEL(gif_find_box, GIFArgs, CUDA_THREADS)
 {
     const int x = tile_x(), y = tile_y();
     GIFImage &image = a.images[a.frame];
-    CUDABox box = y || x > 1 ? CUDABox{} : x ? *a.disposed : a.required;
+    CUDABox box = {};
     int own = 0;
 
+    if (!x && !y) {
+        atomic_merge(&image.box, CUDABox(a.required));
+        atomic_merge(&image.box, *a.disposed);
+    }
     if (x < a.width && y < a.height) {
         const GIFPixel pixel = Record(a, a.frame, x, y).load();
 

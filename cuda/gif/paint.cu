@@ -21,19 +21,19 @@
 #include "gif/pixel.cuh"
 
 constexpr int WINDOW = 256, LONGEST = WINDOW - 32, QUEUE = 128;
-constexpr int FORBIDDEN = 1 << 30;
-constexpr int PATIENCE = 1 << 24; ///< polls of the canvas: some seconds
+constexpr int ROOTS = (GIF_MAX_COLOURS + 1) / 32; ///< palette colours that a lane holds
+constexpr int PATIENCE = 1 << 24;                 ///< polls of the canvas: some seconds
 
 /// A pixel that the search can reach.
 struct alignas(16) Ahead {
     Short4 wanted; ///< with the errors from the row above; extra is its weight, and its flags above that
-    Short4 canvas;
+    Short4 canvas; ///< extra is 1 if it passes errors on to the right
 };
 
 /// A phrase to try, and the state after all its pixels but the last.
 struct alignas(16) Trial {
-    int code, done, excess;
-    uint32_t spill;
+    Short4 carry; ///< the error for the next pixel; extra counts the pixels done
+    int code, excess;
 };
 
 struct Memory {
@@ -41,81 +41,109 @@ struct Memory {
     Ahead window[WINDOW];
     int least[WINDOW]; ///< the weighted error of the pixel's best choice, which no phrase is blamed for
     uint32_t shown[WINDOW];
-    uint32_t rgb[GIF_MAX_COLOURS + 1];
     Trial queue[QUEUE];
     Short4 palette[GIF_MAX_COLOURS + 1];
+    uint32_t rgb[GIF_MAX_COLOURS + 1];
+    uint16_t per_pixel[LONGEST + 1]; ///< 2^16 over a length; two more pixels favour quality where phrases are short
     uint8_t indices[LONGEST];
     int best;
 };
 
-/// What a pixel passes on of its error, in three signed bytes. A kept pixel passes on less, or still areas would never
-/// rest.
-DEVICE uint32_t spill_of(const Colour &error, bool is_kept)
+/**
+ * Errors spread by these shares of luma, and by 3/4 as much of chroma. A kept
+ * pixel passes on half as much, or still areas would never come to rest.
+ *
+ *             X     12/32
+ *     5/32   5/32
+ */
+DEVICE Colour carry_of(const Colour &error, int halves)
+{
+    return {{(error.c[0] * (12 * halves) + 32) >> 6, (error.c[1] * (9 * halves) + 32) >> 6,
+             (error.c[2] * (9 * halves) + 32) >> 6}};
+}
+
+/// What goes down, in three signed bytes.
+DEVICE uint32_t spill_of(const Colour &error, int halves)
 {
     uint32_t spill = 0;
 
 #pragma unroll
     for (int k = 0; k < 3; k++)
-        spill |= (uint8_t)(clamp(error.c[k], -255, 255) * ((k ? 3 : 4) << !is_kept) / 16) << 8 * k;
+        spill |= (uint8_t)(clamp(error.c[k], -255, 255) * (k ? 3 : 4) * halves / 16) << 8 * k;
     return spill;
 }
 
-/// Sixteenths of the sum of two spills.
-DEVICE Colour share_of(int sixteenths, uint32_t spill, uint32_t other = 0)
+DEVICE Colour share_below(uint32_t above, uint32_t above_right)
 {
     Colour share;
 
 #pragma unroll
     for (int k = 0; k < 3; k++)
-        share.c[k] = ((int8_t)(spill >> 8 * k) + (int8_t)(other >> 8 * k)) * sixteenths / 16;
+        share.c[k] = ((int8_t)(above >> 8 * k) + (int8_t)(above_right >> 8 * k)) * 5 / 16;
     return share;
 }
 
-constexpr int TO_THE_RIGHT = 12, TO_BELOW = 5; ///< and as much again to below left
-
-/// Orders phrases by their cost for a pixel, then the newest first. Two more pixels favour quality where phrases are
-/// short.
-DEVICE int rank_of(int code, int length, int cost)
-{
-    constexpr int KNEE = 1 << 18; // greater costs are squeezed, so that all fit beside the code
-    const int each = greater(cost / (length + 2), -KNEE);
-
-    return lesser(each, KNEE + (greater(each - KNEE, 0) >> 8)) * LZW_CODES + (LZW_CODES - 1 - code);
-}
-
+/// A warp issues one instruction after another here, so each one counts.
 struct Painter {
     const GIFArgs &a;
     Memory &m;
     const int frame;
     const bool is_exact;
     const int keep; ///< the transparent index
-    const int left, top, columns, count;
+    const int left, columns, count;
     const int reach; ///< of a phrase: less than a row, so that the errors from above are final
+    int row;
 
     int position = 0, column = 0, staged = 0;
-    uint32_t spill = 0; ///< of the pixel before the position
+    Colour carry = {};
+    Colour roots[ROOTS] = {};
 
     // The search.
-    int price = 0, limit = 0, longest = 0, head = 0, tail = 0;
+    int price = 0, limit = 0, head = 0, tail = 0;
 
-    DEVICE uint32_t *canvas_at(int x, int y) const { return a.canvas + (top + y) * a.pitch + left + x; }
-    DEVICE Record record_at(int x, int y) const { return Record(a, frame, left + x, top + y); }
+    struct Place {
+        int x, y;
+    };
+
+    DEVICE Place place_of(int done) const
+    {
+        const bool wraps = column + done >= columns;
+
+        return {left + column + done - (wraps ? columns : 0), row + wraps};
+    }
+
+    DEVICE uint32_t *canvas_at(Place p) const { return a.canvas + p.y * a.pitch + p.x; }
+
+    DEVICE void take_palette(const GIFImage &image)
+    {
+#pragma unroll
+        for (int n = 0; n < ROOTS; n++) {
+            const int i = n * 32 + lane_id();
+
+            m.palette[i] = shorten(roots[n] = colour_of(m.rgb[i] = i < keep ? image.rgb[i] : 0));
+        }
+        for (int i = lane_id(); i <= LONGEST; i += 32)
+            m.per_pixel[i] = 65536 / (i + 2);
+    }
 
     /// Brings up to 32 more pixels into the window, when the frames before have painted them.
     DEVICE void stage()
     {
-        const int i = staged + lane_id(), y = i / columns, x = i - y * columns;
+        const int i = staged + lane_id();
+        const Place at = place_of(i - position);
 
         staged = lesser(staged + 32, lesser(position + reach, count));
         if (i < staged) {
             // A painted pixel's record holds its spill in place of the weight and the rest.
-            const uint32_t above = y ? record_at(x, y - 1).words->w[1] : 0;
-            const uint32_t above_right = y && x + 1 < columns ? record_at(x + 1, y - 1).words->w[1] : 0;
-            const GIFPixel pixel = record_at(x, y).load();
-            uint32_t shown;
+            const Record record(a, frame, at.x, at.y);
+            const bool ends_row = at.x + 1 == left + columns;
+            const uint32_t above = i >= columns ? record.words[-a.pitch].w[1] : 0;
+            const uint32_t above_right = i >= columns && !ends_row ? record.words[1 - a.pitch].w[1] : 0;
+            const GIFPixel pixel = record.load();
+            uint32_t shown = load_live(canvas_at(at));
 
-            for (int polls = 0; ((shown = load_live(canvas_at(x, y))) ^ pixel.target) >> 24; polls++)
-                if (polls == PATIENCE)
+            for (int polls = 0; (shown ^ pixel.target) >> 24; shown = load_live(canvas_at(at)))
+                if (polls++ == PATIENCE)
                     trap();
 
             const Colour target = colour_of(pixel.target);
@@ -123,121 +151,136 @@ struct Painter {
             const int by_keeping = pixel.flags & GIF_BARE ? INT32_MAX : norm(target - colour_of(shown));
             const int weight = pixel.flags & GIF_TRANSPARENT ? 0 : pixel.weight;
 
-            m.window[i % WINDOW] = {shorten(target + share_of(TO_BELOW, above, above_right), weight | pixel.flags << 8),
-                                    shorten(colour_of(shown))};
+            m.window[i % WINDOW] = {shorten(target + share_below(above, above_right), weight | pixel.flags << 8),
+                                    shorten(colour_of(shown), weight && !ends_row)};
             m.least[i % WINDOW] = weigh(weight, lesser(by_paint, by_keeping));
             m.shown[i % WINDOW] = shown;
         }
         sync_warp();
     }
 
-    /// A pixel's error, "done" pixels from the position, if it gets this index after one that spilt so.
-    DEVICE Colour error_of(const Ahead &pixel, int done, int index, uint32_t before) const
+    DEVICE int slot_of(int done) const { return (unsigned)(position + done) % WINDOW; }
+
+    /// A pixel's error with this index, apart from the carry.
+    DEVICE Colour error_of(const Ahead &pixel, int index) const
     {
-        const bool starts_row = column + done == 0 || column + done == columns;
         const Short4 paint = m.palette[index];
 
-        return pixel.wanted.colour() + share_of(TO_THE_RIGHT, starts_row ? 0 : before) -
-               (index == keep ? pixel.canvas : paint).colour();
+        return pixel.wanted.colour() - (index == keep ? pixel.canvas : paint).colour();
     }
 
-    /// By how much the trial's last pixel is worse than it need be. The trial moves on past that pixel.
-    DEVICE int advance(Trial &trial, int index) const
+    /// By how much an error is worse than the pixel's need be.
+    DEVICE int excess_of(const Ahead &pixel, int least, int distance) const
     {
-        const int i = (unsigned)(position + trial.done) % WINDOW;
-        const Ahead pixel = m.window[i];
-        const Colour error = error_of(pixel, trial.done, index, trial.spill);
-        const int excess = greater(weigh(pixel.wanted.extra & 0xff, norm(error)) - m.least[i], -(1 << 20));
-
-        trial.done++;
-        trial.excess += excess;
-        trial.spill = pixel.wanted.extra >> 8 & GIF_TRANSPARENT ? 0 : spill_of(error, index == keep);
-        return pixel.wanted.extra >> 8 & (index == keep ? GIF_BARE : GIF_TRANSPARENT) ? FORBIDDEN : excess;
+        return greater(weigh(pixel.wanted.extra & 0xff, distance) - least, -(1 << 20));
     }
 
-    DEVICE bool has_hope(const Trial &trial, int best) const
+    /// Orders phrases by their cost for a pixel, then the newest first.
+    DEVICE int rank_of(int code, int length, int excess) const
     {
-        return trial.excess <= (best >> 12) * trial.done + price;
+        const int each = (int64_t)(excess + price) * m.per_pixel[length] >> 16;
+
+        return clamp(each, -(1 << 19), (1 << 19) - 2) * LZW_CODES + (LZW_CODES - 1 - code);
     }
 
-    /// Adds the trials of the lanes that have a code for theirs, while there is room.
-    DEVICE void enqueue(Trial trial, int code)
+    DEVICE bool has_hope(int excess, int length, int best) const { return excess <= (best >> 12) * length + price; }
+
+    /// Adds the trials of the lanes whose bit is set, while there is room.
+    DEVICE void enqueue(uint32_t lanes, Trial trial, int code)
     {
-        const uint32_t lanes = ballot(code);
         const int place = tail + count_before(lanes);
 
         trial.code = code;
-        if (code && place < head + QUEUE)
+        if (lanes >> lane_id() & 1 && place < head + QUEUE)
             m.queue[(unsigned)place % QUEUE] = trial;
-        tail = lesser<int>(tail + count_bits(lanes), head + QUEUE);
+        tail += count_bits(lanes);
     }
 
-    /// Tries every index as the first pixel. One of them must do, however poor.
+    /// Queues the transparent index, and the colours that may lead somewhere. Returns the nearest colour's rank.
     DEVICE int try_roots()
     {
-        constexpr int EACH = (GIF_MAX_COLOURS + 1) / 32;
-        Trial trial[EACH];
-        int excess[EACH], best = INT32_MAX;
+        const Ahead pixel = m.window[slot_of(0)];
+        const Colour wanted = pixel.wanted.colour() + carry;
+        const Trial start = {shorten(carry), 0, 0};
+        const int least = m.least[slot_of(0)], colours = pixel.wanted.extra >> 8 & GIF_TRANSPARENT ? 0 : keep;
+        uint32_t nearest = UINT32_MAX, lanes[ROOTS];
+        int distance[ROOTS];
+
+        enqueue(1, start, keep);
+        if (!colours)
+            return INT32_MAX;
+#pragma unroll
+        for (int n = 0; n < ROOTS; n++) {
+            distance[n] = norm(wanted - roots[n]);
+            if (n * 32 + lane_id() < colours)
+                nearest = lesser<uint32_t>(nearest, (uint32_t)distance[n] >> 4 << 8 | (n * 32 + lane_id()));
+        }
+        nearest = warp_min(nearest);
+
+        const int best = rank_of(nearest & 0xff, 1, excess_of(pixel, least, nearest >> 8 << 4));
+        const int bound = lesser(limit, (best >> 12) + price);
 
 #pragma unroll
-        for (int n = 0; n < EACH; n++) {
-            const int index = lesser(n * 32 + lane_id(), keep);
-
-            trial[n] = {index, 0, 0, spill};
-            excess[n] = advance(trial[n], index);
-            if (excess[n] < (is_exact ? 1 : FORBIDDEN))
-                best = lesser(best, rank_of(index, 1, excess[n] + price));
-        }
-        best = warp_min(best);
+        for (int n = 0; n < ROOTS; n++)
+            lanes[n] = ballot(n * 32 + lane_id() < colours && m.phrases[n * 32 + lane_id()].first_child() &&
+                              excess_of(pixel, least, distance[n]) <= bound);
 #pragma unroll
-        for (int n = 0; n < EACH; n++) {
-            const int child = m.phrases[trial[n].code].first_child();
-            const bool goes_on =
-                n * 32 + lane_id() <= keep && excess[n] <= limit && longest > 1 && has_hope(trial[n], best);
-
-            if (n * 32 <= keep)
-                enqueue(trial[n], goes_on ? child : 0);
-        }
+        for (int n = 0; n < ROOTS; n++)
+            enqueue(lanes[n], start, n * 32 + lane_id());
         return best;
     }
 
-    /// Searches breadth first, 32 trials in a round. Returns the best phrase's code.
+    /// Searches breadth first, 32 trials in a round, and prunes by the best of earlier rounds. Returns the best code.
     DEVICE int search(int code_bits)
     {
+        const int longest = lesser(reach, count - position);
+
         price = a.lambda * code_bits;
         limit = is_exact ? 0 : 2 * price;
-        longest = lesser(reach, count - position);
         head = tail = 0;
         if (staged == position)
             stage();
 
-        int best = try_roots();
+        const int first_best = try_roots();
 
         if (!lane_id())
-            m.best = best;
+            m.best = first_best;
         sync_warp();
-        for (int deepest = 2; head < tail; deepest++) {
+        for (int deepest = 1; head < tail; deepest++) {
+            tail = lesser(tail, head + QUEUE);
             if (staged < position + lesser(deepest, longest))
                 stage();
 
             const bool is_active = head + lane_id() < tail;
-            const Trial before = m.queue[(unsigned)(is_active ? head + lane_id() : head) % QUEUE];
-            const Phrase phrase = m.phrases[before.code];
-            Trial after = before;
-            const bool is_fair = advance(after, phrase.index()) <= limit && is_active;
-            const int rank = rank_of(before.code, after.done, after.excess + price);
+            const Trial trial = m.queue[(unsigned)(is_active ? head + lane_id() : head) % QUEUE];
+            const int best = m.best, done = trial.carry.extra;
+            const Phrase phrase = m.phrases[trial.code];
+            const Ahead pixel = m.window[slot_of(done)];
+            const bool keeps = phrase.index() == keep;
+            const Colour error = error_of(pixel, phrase.index()) + trial.carry.colour();
+            const int excess = excess_of(pixel, m.least[slot_of(done)], norm(error));
+            const Trial after = {shorten(carry_of(error, pixel.canvas.extra << !keeps), done + 1), 0,
+                                 trial.excess + excess};
+            const bool is_fair =
+                is_active && excess <= limit && !(pixel.wanted.extra >> 8 & (keeps ? GIF_BARE : GIF_TRANSPARENT));
+            const bool branches = is_active && has_hope(trial.excess, done, best);
+            const int rank = rank_of(trial.code, done + 1, after.excess);
+            const uint32_t first = ballot(branches && phrase.sibling[0]),
+                           second = ballot(branches && phrase.sibling[1]);
+            const uint32_t longer =
+                ballot(is_fair && phrase.first_child() && done + 1 < longest && has_hope(after.excess, done + 1, best));
 
+            sync_warp();
             if (is_fair && rank < best)
                 atomic_min(&m.best, rank);
             head = lesser(head + 32, tail);
-            sync_warp();
-            best = m.best;
-            enqueue(before, is_active && has_hope(before, best) ? phrase.sibling[0] : 0);
-            enqueue(before, is_active && has_hope(before, best) ? phrase.sibling[1] : 0);
-            enqueue(after, is_fair && after.done < longest && has_hope(after, best) ? phrase.first_child() : 0);
+            enqueue(first, trial, phrase.sibling[0]);
+            enqueue(second, trial, phrase.sibling[1]);
+            enqueue(longer, after, phrase.first_child());
             sync_warp();
         }
-        return ~best & (LZW_CODES - 1);
+        // Without any colour, an opaque pixel is kept, however poor that is.
+        return m.best == INT32_MAX ? keep : ~m.best & (LZW_CODES - 1);
     }
 
     /// Paints the phrase in m.indices, a lane for each pixel.
@@ -246,29 +289,36 @@ struct Painter {
         for (int first = 0; first < length; first += 32) {
             const int done = lesser(first + lane_id(), length - 1), index = m.indices[length - 1 - done];
             const bool is_active = first + lane_id() < length;
-            uint32_t own = 0;
+            const Ahead pixel = m.window[slot_of(done)];
+            const Colour alone = error_of(pixel, index);
+            const int halves = index == keep ? 1 : 2;
+            Colour error = alone + (lane_id() ? Colour{} : carry), own;
 
-            // Each spill depends on the one before, but less and less on earlier ones. So this soon settles.
+            // Each carry depends on the one before, but less and less on earlier ones. So this soon settles.
             for (bool changed = true; warp_any(changed);) {
-                const uint32_t before = shuffle(own, lane_id() - 1);
-                Trial trial = {0, done, 0, lane_id() ? before : spill};
+                own = carry_of(error, pixel.canvas.extra * halves);
 
-                advance(trial, index);
-                changed = is_active && trial.spill != own;
-                own = trial.spill;
+                const Colour before = shuffle(own, lane_id() - 1), next = lane_id() ? alone + before : error;
+
+                changed = is_active && norm(next - error);
+                error = next;
             }
-            spill = shuffle(own, lesser(length - first, 32) - 1);
+            carry = shuffle(own, lesser(length - first, 32) - 1);
             if (is_active) {
-                const int y = (position + done) / columns, x = position + done - y * columns;
-                const uint32_t shown = m.shown[(position + done) % WINDOW];
+                const Place at = place_of(done);
+                const uint32_t shown = m.shown[slot_of(done)];
 
-                store_live(canvas_at(x, y),
+                store_live(canvas_at(at),
                            ((shown + (1 << 24)) & 127 << 24) | (index == keep ? shown & RGB_BITS : m.rgb[index]));
-                record_at(x, y).words->w[1] = own;
+                Record(a, frame, at.x, at.y).words->w[1] = spill_of(error, pixel.wanted.extra & 0xff ? halves : 0);
             }
         }
+
+        const Place next = place_of(length);
+
         position += length;
-        column += length - (column + length >= columns ? columns : 0);
+        column = next.x - left;
+        row = next.y;
         sync_warp();
     }
 };
@@ -285,12 +335,21 @@ KERNEL(gif_paint, GIFArgs, 32)
 
     if (!box.height || top >= bottom)
         return;
-    for (int i = lane_id(); i <= image.count; i += 32)
-        m.palette[i] = shorten(colour_of(m.rgb[i] = i < image.count ? image.rgb[i] : 0));
+
+    Painter painter = {a,
+                       m,
+                       frame,
+                       !!image.is_exact,
+                       image.count,
+                       box.left,
+                       box.width,
+                       box.width * (bottom - top),
+                       clamp(box.width - 1, 1, LONGEST),
+                       top};
+
+    painter.take_palette(image);
 
     Dictionary dictionary(m.phrases, image.depth, a.codes + (int64_t)ticket * GIF_STRIP_WORDS(a));
-    Painter painter = {a,        m,   frame,     !!image.is_exact,           image.count,
-                       box.left, top, box.width, box.width * (bottom - top), clamp(box.width - 1, 1, LONGEST)};
 
     for (int first_index = 0; painter.position < painter.count;) {
         dictionary.guess_entry(first_index);

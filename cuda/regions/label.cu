@@ -54,6 +54,8 @@ KERNEL(regions_label, LabelArgs, CUDA_THREADS)
 
     if (word < LABEL_MAX_REGIONS)
         a.list->largest[word] = 0;
+    if (!word)
+        a.list->rest = {};
     for_runs(a.mask, word, [&](uint32_t label, uint32_t run) {
         CUDABox box = {};
         add_bits(box, run, word % a.mask.words * 32, word / a.mask.words);
@@ -99,6 +101,8 @@ KERNEL(regions_rank, LabelArgs, CUDA_THREADS)
         uint64_t key = (uint64_t)a.box[label].area << 32 | ~label;
         for (int i = 0; i < a.max_regions && key > load_live(&a.list->largest[a.max_regions - 1]); i++)
             key = lesser(key, atomic_max(&a.list->largest[i], key));
+        if (key)
+            atomic_merge(&a.list->rest, a.box[~(uint32_t)key]);
     });
 }
 

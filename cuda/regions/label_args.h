@@ -15,6 +15,7 @@
 typedef struct RegionList {
     uint64_t largest[LABEL_MAX_REGIONS]; ///< the area, then the inverted label; descending
     CUDABox box[LABEL_MAX_REGIONS];
+    CUDABox rest; ///< around those that found no place
 } RegionList;
 
 /// A mask word holds at most this many runs of ones, and has a label for each.

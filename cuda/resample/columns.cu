@@ -48,7 +48,8 @@ template <class T> DEVICE void scale_plane(const ConvertSource &a)
         total += weight;
     });
 #pragma unroll 1
-    for (const Component &c : a.component) {
+    for (int k = 0; k < 4; k++) {
+        const Component &c = a.component[k];
         const uintptr_t channel = (uintptr_t)(c.stored.data - plane.data) / sizeof(T);
         if (channel >= (uintptr_t)channels)
             continue;

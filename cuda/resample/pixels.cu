@@ -50,11 +50,11 @@ KERNEL(tone_map_p010, PixelArgs, CUDA_THREADS)
 
     src.layout = dst.layout = CUDA_SEMI_PLANAR;
     src.log2_chroma_w = src.log2_chroma_h = dst.log2_chroma_w = dst.log2_chroma_h = dst.bytes = 1;
-    src.has_alpha = dst.has_alpha = known.recolour.to.is_hlg = 0;
+    src.has_alpha = dst.has_alpha = 0;
     src.bytes = 2;
     src.depth = 10;
     src.shift = 6;
-    known.recolour.to.inverse_peak = 1;
+    known.recolour.to_bt1886 = 1;
     if (a.recolour.tone)
         convert_in_place(known, true);
 }
@@ -96,7 +96,9 @@ template <class Values> DEVICE void convert_values(const PixelArgs &a, Values va
 
         // Each round shifts the components along, so that one copy of the reader serves all.
 #pragma unroll 1
-        for (const Component &c : a.src.component) {
+        for (int n = 0; n < 4; n++) {
+            const Component &c = a.src.component[n];
+
 #pragma unroll
             for (int k = 0; k < 3; k++)
                 v[k] = v[k + 1];
@@ -137,4 +139,30 @@ KERNEL(scale_rows_to_pixels, PixelArgs, CUDA_THREADS)
         }
         return v;
     });
+}
+
+/// The same for packed RGB, as on the way to a GIF. Small pictures need a thread for each pixel to fill the GPU.
+KERNEL(scale_rows_to_packed, PixelArgs, CUDA_THREADS)
+{
+    const int x = block_x() * 32 + lane_id(), y = run_y();
+    float v[3];
+
+    if (x >= a.dst.plane[0].width || y >= a.dst.plane[0].height)
+        return;
+#pragma unroll
+    for (int k = 0; k < 3; k++) {
+        const Component &c = a.src.component[k];
+        const RowFilter filter(c, a.src.turn, x, y);
+
+        v[k] = 0;
+        for (int group = 0; group < c.horizontal.groups; group++)
+            v[k] = filter.add(v[k], c, group);
+    }
+
+    const Float3 rgb = to_rgb(a.src, v[0], v[1], v[2]);
+    const Rounder<1> round(a.dst, a.to_yuv.noise, x, y);
+
+    pixel_at<uint32_t>(a.dst.plane[0], x, y) =
+        permute_bytes(round(rgb.c[0], 0) | round(rgb.c[1], 0) << 8 | round(rgb.c[2], 0) << 16, 0xff,
+                      a.dst.blue_first ? 0x4012 : 0x4210);
 }

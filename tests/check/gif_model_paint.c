@@ -18,20 +18,20 @@ typedef struct Entry {
 typedef struct Trial {
     int code, length;
     int64_t excess;
-    YCC spill;
+    YCC carry, spill;
 } Trial;
 
 typedef struct Strip {
     GIFModel *m;
     int top, columns, count, position;
-    YCC *spills;
+    YCC carry, *spills;
     int64_t *least;
     Entry entry[CODES];
     int code_bits;
 
     Trial queue[QUEUE];
     int head, tail, longest;
-    int64_t price, best_cost;
+    int64_t price, limit, best_cost;
     int best_code;
 } Strip;
 
@@ -45,81 +45,114 @@ static uint32_t shown(const Strip *s, int i, int index)
     return index == s->m->count ? pixel(s, i)->canvas : 0xff000000 | s->m->palette[index];
 }
 
+/// The colour that the pixel after a trial's should have.
+static YCC wanted_by(const Strip *s, const Trial *t)
+{
+    const int i = s->position + t->length;
+    YCC wanted  = ycc(pixel(s, i)->target);
+
+    for (int k = 0; k < 3 && pixel(s, i)->target; k++) {
+        if (i >= s->columns)
+            wanted.c[k] +=
+                (s->spills[i - s->columns].c[k] + ((i + 1) % s->columns ? s->spills[i - s->columns + 1].c[k] : 0)) * 5 /
+                16;
+        wanted.c[k] += t->carry.c[k];
+    }
+    return wanted;
+}
+
+static int64_t excess_at(const Strip *s, int i, int64_t distance)
+{
+    return FFMAX(pixel(s, i)->weight * distance / 64 - s->least[i], -(1 << 20));
+}
+
 /// Extends a trial by a pixel, and returns that pixel's excess.
 static int64_t extend(const Strip *s, Trial *t, int index)
 {
-    const int i = s->position + t->length++, x = i % s->columns;
-    const ModelPixel *p = pixel(s, i);
-    const YCC paint     = ycc(shown(s, i, index));
-    YCC wanted          = ycc(p->target);
-    int64_t excess;
+    const int i = s->position + t->length, halves = index == s->m->count ? 1 : 2;
+    const YCC paint = ycc(shown(s, i, index)), wanted = wanted_by(s, t);
+    const int64_t excess = excess_at(s, i, ycc_distance(wanted, paint));
 
-    if (!p->target != !shown(s, i, index))
-        return FORBIDDEN;
-    for (int k = 0; k < 3 && p->target; k++) {
-        if (i >= s->columns)
-            wanted.c[k] +=
-                (s->spills[i - s->columns].c[k] + (x + 1 < s->columns ? s->spills[i - s->columns + 1].c[k] : 0)) * 5 /
-                16;
-        wanted.c[k] += x ? t->spill.c[k] * 3 / 4 : 0;
+    for (int k = 0; k < 3; k++) {
+        const int error = wanted.c[k] - paint.c[k];
+
+        t->spill.c[k] = av_clip(error, -255, 255) * (k ? 3 : 4) * halves / 16;
+        t->carry.c[k] = (i + 1) % s->columns ? (error * (k ? 9 : 12) * halves + 32) >> 6 : 0;
     }
-    for (int k = 0; k < 3; k++)
-        t->spill.c[k] = av_clip(wanted.c[k] - paint.c[k], -255, 255) * (k ? 3 : 4) / (index == s->m->count ? 16 : 8);
-    excess = FFMAX(p->weight * ycc_distance(wanted, paint) / 64 - s->least[i], -(1 << 20));
+    t->length++;
     t->excess += excess;
-    return excess;
+    return !pixel(s, i)->target != !shown(s, i, index) ? FORBIDDEN : excess;
 }
 
 static void consider(Strip *s, const Trial *t)
 {
-    int64_t cost = FFMAX((t->excess + s->price) / (t->length + 2), -(1 << 18));
+    const int64_t cost = av_clip64((t->excess + s->price) * (65536 / (t->length + 2)) >> 16, -(1 << 19), (1 << 19) - 2);
 
-    if (cost > 1 << 18)
-        cost = (1 << 18) + (cost - (1 << 18)) / 256;
     if (cost < s->best_cost || (cost == s->best_cost && t->code > s->best_code)) {
         s->best_cost = cost;
         s->best_code = t->code;
     }
 }
 
-static void pursue(Strip *s, Trial t, int code)
+static void enqueue(Strip *s, Trial t)
 {
-    t.code = code;
-    if (code && t.length < s->longest && t.excess <= s->best_cost * t.length + s->price && s->tail - s->head < QUEUE)
+    if (s->tail - s->head < QUEUE)
         s->queue[s->tail++ % QUEUE] = t;
 }
 
-/// Tries some phrases, and then queues what follows from them: siblings of each side, and then children.
+static void pursue(Strip *s, Trial t, int code)
+{
+    t.code = code;
+    if (code && t.length < s->longest && t.excess <= s->best_cost * t.length + s->price)
+        enqueue(s, t);
+}
+
+/// Tries some phrases, and queues what follows from them: siblings of each side, and then children.
 static void try_all(Strip *s, const Trial *before, int count)
 {
-    const int64_t limit = s->m->is_exact ? 0 : 2 * s->price;
-    Trial after[256];
-    int64_t excess[256];
+    Trial after[32];
+    int is_fair[32];
 
-    for (int i = 0; i < count; i++) {
-        after[i]  = before[i];
-        excess[i] = extend(s, &after[i], s->entry[before[i].code].index);
-        if (excess[i] <= limit || (!before[i].length && !s->m->is_exact && excess[i] != FORBIDDEN))
-            consider(s, &after[i]);
-    }
     for (int i = 0; i < 2 * count; i++)
         pursue(s, before[i % count], s->entry[before[i % count].code].sibling[i / count]);
-    for (int i = 0; i < count; i++)
-        if (excess[i] <= limit)
+    for (int i = 0; i < count; i++) {
+        after[i] = before[i];
+        if ((is_fair[i] = extend(s, &after[i], s->entry[before[i].code].index) <= s->limit))
             pursue(s, after[i], s->entry[after[i].code].child);
+    }
+    for (int i = 0; i < count; i++)
+        if (is_fair[i])
+            consider(s, &after[i]);
+}
+
+static void try_roots(Strip *s)
+{
+    const int colours = pixel(s, s->position)->target ? s->m->count : 0;
+    const YCC wanted  = wanted_by(s, &(Trial){.carry = s->carry});
+    int64_t distance[256];
+    int nearest = 0;
+
+    enqueue(s, (Trial){s->m->count, .carry = s->carry});
+    for (int i = 0; i < colours; i++)
+        if ((distance[i] = ycc_distance(wanted, ycc(s->m->palette[i]))) / 16 < distance[nearest] / 16)
+            nearest = i;
+    if (colours)
+        consider(s, &(Trial){nearest, 1, excess_at(s, s->position, distance[nearest] / 16 * 16)});
+    for (int i = 0; i < colours; i++)
+        if (s->entry[i].child && excess_at(s, s->position, distance[i]) <= FFMIN(s->limit, s->best_cost + s->price))
+            enqueue(s, (Trial){i, .carry = s->carry});
 }
 
 static int search(Strip *s)
 {
-    Trial trials[256];
-
     s->price     = (int64_t)s->m->lambda * s->code_bits;
+    s->limit     = s->m->is_exact ? 0 : 2 * s->price;
     s->longest   = FFMIN(av_clip(s->columns - 1, 1, 224), s->count - s->position);
-    s->best_cost = INT64_MAX;
-    for (int i = 0; i <= s->m->count; i++)
-        trials[i] = (Trial){i, .spill = s->spills[FFMAX(s->position - 1, 0)]};
-    try_all(s, trials, s->m->count + 1);
+    s->best_cost = (1 << 19) - 1;
+    s->best_code = s->m->count;
+    try_roots(s);
     while (s->head < s->tail) {
+        Trial trials[32];
         int count = 0;
 
         while (count < 32 && s->head < s->tail)
@@ -134,9 +167,10 @@ static int paint(Strip *s, int code)
 {
     const Entry *e  = &s->entry[code];
     const int first = e->parent < 0 ? e->index : paint(s, e->parent);
-    Trial t         = {.spill = s->spills[FFMAX(s->position - 1, 0)]};
+    Trial t         = {.carry = s->carry};
 
     extend(s, &t, e->index);
+    s->carry                      = t.carry;
     s->spills[s->position]        = t.spill;
     pixel(s, s->position)->canvas = shown(s, s->position, e->index);
     s->position++;
@@ -176,7 +210,7 @@ static int paint_phrases(Strip *s)
 
 void model_paint(GIFModel *m)
 {
-    const int strips = (m->width * m->height + 32767) / 32768, rows = (m->height + strips - 1) / strips;
+    const int strips = (m->width * m->height + 24575) / 24576, rows = (m->height + strips - 1) / strips;
     int code_bits = m->depth + 1;
 
     m->codes = scratch(m->width * m->height + 100, 2);

@@ -50,6 +50,8 @@ Graph *parse_graph(const char *filters, const AVFrame *first, const AVFrame *sec
     describe(first ? text("%s on %s %dx%d", filters, desc_of(first)->name, first->width, first->height) : filters);
     g->in_software[0] = !strstr(filters, "_cuda") || strstr(filters, "@software");
     g->in_software[1] = g->in_software[0] || strstr(filters, "palette=input");
+    if (strstr(filters, "@software"))
+        test_device();
     CHECK(g->graph = avfilter_graph_alloc());
     g->graph->nb_threads = 1;
     if (first)
@@ -60,6 +62,9 @@ Graph *parse_graph(const char *filters, const AVFrame *first, const AVFrame *sec
     own(g, free_graph);
 
     if (note(g, avfilter_graph_parse2(g->graph, filters, &inputs, &outputs))) {
+        for (int n = 0; n < g->graph->nb_filters; n++) // a device of its own would take long to open
+            if (g->graph->filters[n]->name && strstr(g->graph->filters[n]->name, "@software"))
+                CHECK(g->graph->filters[n]->hw_device_ctx = av_buffer_ref(test_device()));
         for (const AVFilterInOut *in = inputs; in; in = in->next, i++)
             CHECK(i < 2 && g->source[i] && avfilter_link(g->source[i], 0, in->filter_ctx, in->pad_idx) >= 0);
         CHECK(avfilter_link(outputs->filter_ctx, outputs->pad_idx, g->sink, 0) >= 0);

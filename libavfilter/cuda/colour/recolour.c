@@ -93,7 +93,8 @@ int ff_cuda_recolour(CUDADevice *dev, CUDARecolour *r, const AVFrame *to, const 
                                                     ff_cuda_rgb_to_xyz(source, ff_cuda_xyz_of(&target->wp))));
         for (int k = 0; k < 3; k++)
             args.luminance[k] = to_xyz.m[1][k];
-        target_peak = 1 / args.to.inverse_peak;
+        args.to_bt1886 = wanted[1] == AVCOL_TRC_BT709;
+        target_peak    = 1 / args.to.inverse_peak;
         if (r->tonemap == TONEMAP_BT2390 && peak > target_peak * DIFFUSE_WHITE + 1)
             args.tone = ff_cuda_tone_curve(dev, &r->tone, peak / DIFFUSE_WHITE, target_peak);
     }

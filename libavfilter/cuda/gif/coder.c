@@ -21,8 +21,8 @@ CUDA_KERNEL(gif_find_nearest);
 CUDA_KERNEL(gif_paint);
 
 #define BATCH_PIXELS (1 << 24)
-#define STRIP_PIXELS (1 << 15) ///< about what fills a dictionary, so that the clear code after it costs little
-#define PAINTERS     5         ///< on a multiprocessor; a launch has no more, which keeps it short on a small GPU
+#define STRIP_PIXELS 24576 ///< most of what fills a dictionary, so that the clear code after it costs little
+#define PAINTERS     5     ///< on a multiprocessor; a launch has no more, which keeps it short on a small GPU
 
 /// The counters, images and strips lie together, for one download.
 static void place_results(const GIFCoder *c, GIFArgs *a, void *memory)

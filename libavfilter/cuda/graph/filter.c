@@ -350,6 +350,7 @@ static int process(AVFilterContext *ctx, AVFrame *in, AVFrame *second)
 
     if (ret < 0)
         return ret;
+    f->nb_taken++;
     if (ctx->is_disabled)
         return bypass(ctx, in);
     if (ctx->outputs[0]->format != AV_PIX_FMT_CUDA)

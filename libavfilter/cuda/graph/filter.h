@@ -79,7 +79,8 @@ typedef struct CUDAFilter {
 
     int sizes_may_differ; ///< set in init, to take a second input of any size
 
-    CUDAImage in[2]; ///< the current frames, cropped and aligned
+    int64_t nb_taken; ///< frames of the first input, with the current one; framesync reads ahead of this
+    CUDAImage in[2];  ///< the current frames, cropped and aligned
     CUDAScratch staged[2];
     int is_offset;                 ///< cropping has moved the first input's pointers, so that it cannot go on as it is
     enum AVPixelFormat out_format; ///< of CUDA output

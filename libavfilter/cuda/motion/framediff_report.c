@@ -45,6 +45,9 @@ void ff_cuda_report_regions(const CUDAKeys *keys, AVFrame *frame, const RegionLi
     ff_cuda_set_key(keys, frame, "nb_regions", "%d", count);
     if (count)
         ff_cuda_set_key(keys, frame, "regions", "%s", text);
+    if (list->rest.area)
+        ff_cuda_set_key(keys, frame, "more_regions", "%u,%u,%u,%u", ~list->rest.not_x1, ~list->rest.not_y1,
+                        list->rest.x2, list->rest.y2);
 }
 
 void ff_cuda_report_freeze(const CUDAKeys *keys, AVFrame *frame, FrameDiffFreeze *freeze, const FrameClock *clock,

@@ -25,6 +25,7 @@ CUDA_KERNEL(recolour_pixels);
 CUDA_KERNEL(tone_map_p010);
 CUDA_KERNEL(turn_pixels);
 CUDA_KERNEL(scale_rows_to_pixels);
+CUDA_KERNEL(scale_rows_to_packed);
 
 /// One conversion's pictures and tags.
 typedef struct Job {
@@ -197,10 +198,15 @@ static int write_pixels(const Job *j, const ConvertSource *source, int scales)
 
     if (ret < 0)
         return ret;
+    if (scales && j->dst->layout == CUDA_PACKED && !source->image.has_alpha && !args.recolour.from.curve) {
+        ff_cuda_launch(j->dev, &scale_rows_to_packed,
+                       ff_cuda_run_grid(j->dst->plane[0].width * CUDA_RUN, j->dst->plane[0].height), &args);
+        return 0;
+    }
     if (scales || source->turn)
         kernel = scales ? &scale_rows_to_pixels : &turn_pixels;
     else if (j->src->format == AV_PIX_FMT_P010 && j->dst->format == AV_PIX_FMT_NV12 && args.recolour.tone &&
-             args.recolour.to.inverse_peak == 1)
+             args.recolour.to_bt1886)
         kernel = &tone_map_p010;
     ff_cuda_launch(j->dev, kernel, ff_cuda_store_grid(j->dev, j->dst, scales || source->turn ? 4 : CUDA_RUN, 4), &args);
     return 0;

@@ -11,6 +11,7 @@
 SUBJECTS(
     {"boxblur_row_cuda=3:2", 1},
     {"boxblur_cuda=2:2:x=3:y=1:w=9:h=7", 1},
+    {"redact_cuda=polygon=0 0 9 1 2 5:feather=2", 1},
 )
 // clang-format on
 
@@ -19,5 +20,7 @@ KERNEL_TOUR()
     FOR_LOADERS(format) {
         launch("boxblur_cuda=40:3", 1, *format, 4301, 5);
         launch("boxblur_cuda=9:1", 1, *format, 33, 301);
+        if (*format != AV_PIX_FMT_GBRPF32)
+            launch("redact_cuda=mask=1:polygon=0 0 300 0 0 300:cells=1", 2, *format, 261, 35);
     }
 }

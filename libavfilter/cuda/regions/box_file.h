@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Reads a detector's or tracker's boxes, in MOT's form or YOLO's.
+ */
+
+#ifndef AVFILTER_CUDA_REGIONS_BOX_FILE_H
+#define AVFILTER_CUDA_REGIONS_BOX_FILE_H
+
+#include <stdio.h>
+
+#include "regions/tracks.h"
+
+typedef struct CUDABoxChoice {
+    double min_confidence;
+    char *classes; ///< numbers or labels, joined by '|'; NULL for all
+} CUDABoxChoice;
+
+/// What is not known, a NaN or a NULL, does not rule a box out.
+int ff_cuda_box_is_chosen(const CUDABoxChoice *choice, double confidence, const char *class);
+
+typedef struct CUDABoxReader {
+    void *log;
+    const CUDABoxChoice *choice;
+    int least_frame;
+    CUDATracks *tracks;
+
+    int is_yolo; ///< then boxes are in fractions of the picture, and else in pixels from 0
+    int nb_read; ///< with those that were not chosen
+} CUDABoxReader;
+
+/// Reads a MOT file, or all YOLO files whose names match a pattern with %d, and sorts the boxes.
+int ff_cuda_read_boxes(CUDABoxReader *r, const char *path);
+
+/// Reads one open file. frame is for YOLO.
+int ff_cuda_read_box_file(CUDABoxReader *r, FILE *file, const char *name, int frame);
+
+#endif /* AVFILTER_CUDA_REGIONS_BOX_FILE_H */

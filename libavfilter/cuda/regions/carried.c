@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * The boxes that a frame carries.
+ */
+
+#include <math.h>
+
+#include "libavutil/avstring.h"
+#include "libavutil/detection_bbox.h"
+#include "libavutil/log.h"
+
+#include "regions/carried.h"
+
+static const char *motion_key(const AVFrame *frame, const char *name)
+{
+    char key[64];
+    const AVDictionaryEntry *entry;
+
+    snprintf(key, sizeof(key), "lavfi.framediff_cuda.%s", name);
+    entry = av_dict_get(frame->metadata, key, NULL, 0);
+    return entry ? entry->value : NULL;
+}
+
+/// @param text inclusive boxes as x1,y1,x2,y2, joined by '|'
+static int add_regions(void *log, CUDATracks *tracks, const char *text, int number)
+{
+    int ret = 0;
+
+    for (int x1, y1, x2, y2, used; text && *text && ret >= 0; text += used + !!text[used]) {
+        if (av_sscanf(text, "%5d,%5d,%5d,%5d%n", &x1, &y1, &x2, &y2, &used) < 4) {
+            av_log(log, AV_LOG_ERROR, "Cannot read the frame's regions: '%.100s'.\n", text);
+            return AVERROR_INVALIDDATA;
+        }
+        ret = ff_cuda_tracks_add(tracks, (CUDASighting){number, -1, {x1, y1, x2 + 1, y2 + 1}});
+    }
+    return ret;
+}
+
+static int add_motion(void *log, CUDATracks *tracks, const AVFrame *frame, int number)
+{
+    static const char *const edges[] = {"x1", "y1", "x2", "y2"};
+    char all[64]                     = "";
+    int ret;
+
+    if (motion_key(frame, "nb_regions"))
+        return (ret = add_regions(log, tracks, motion_key(frame, "regions"), number)) < 0
+                   ? ret
+                   : add_regions(log, tracks, motion_key(frame, "more_regions"), number);
+    for (int i = 0; i < 4 && motion_key(frame, edges[i]); i++)
+        av_strlcatf(all, sizeof(all), "%s%s", i ? "," : "", motion_key(frame, edges[i]));
+    return add_regions(log, tracks, all, number);
+}
+
+int ff_cuda_carried_boxes(void *log, CUDATracks *tracks, const CUDABoxChoice *choice, const AVFrame *frame, int number)
+{
+    const AVFrameSideData *data       = av_frame_get_side_data(frame, AV_FRAME_DATA_DETECTION_BBOXES);
+    const AVDetectionBBoxHeader *list = data ? (const AVDetectionBBoxHeader *)data->data : NULL;
+    int ret                           = add_motion(log, tracks, frame, number);
+
+    if (list && list->nb_bboxes > CUDA_MAX_FRAME_BOXES) {
+        av_log(log, AV_LOG_ERROR, "Frame %d has more than %d boxes.\n", number, CUDA_MAX_FRAME_BOXES);
+        return AVERROR(EINVAL);
+    }
+    for (int i = 0; list && i < list->nb_bboxes && ret >= 0; i++) {
+        const AVDetectionBBox *b = av_get_detection_bbox(list, i);
+
+        if (ff_cuda_box_is_chosen(choice, b->detect_confidence.den ? av_q2d(b->detect_confidence) : NAN,
+                                  *b->detect_label ? b->detect_label : NULL))
+            ret = ff_cuda_tracks_add(tracks,
+                                     (CUDASighting){number, -1, {b->x, b->y, (float)b->x + b->w, (float)b->y + b->h}});
+    }
+    return ret < 0 ? ret : list || motion_key(frame, "changed");
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * The boxes that a frame carries: a detector's side data, and framediff_cuda's regions.
+ */
+
+#ifndef AVFILTER_CUDA_REGIONS_CARRIED_H
+#define AVFILTER_CUDA_REGIONS_CARRIED_H
+
+#include "libavutil/frame.h"
+
+#include "regions/box_file.h"
+
+/// Adds them under this frame number. Returns whether the frame has any report, even an empty one.
+int ff_cuda_carried_boxes(void *log, CUDATracks *tracks, const CUDABoxChoice *choice, const AVFrame *frame, int number);
+
+#endif /* AVFILTER_CUDA_REGIONS_CARRIED_H */

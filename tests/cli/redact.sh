@@ -1,0 +1,91 @@
+# shellcheck shell=sh
+# redact_cuda's box files.
+
+WHITE=color=white:s=32x16:r=10:d=0.8,format=yuv444p
+
+# hidden OPTIONS [BEFORE]: for each frame, the first and last columns that are black in row 4, or "-".
+hidden() {
+    ff -lavfi "$WHITE,${2:+$2,}hwupload,redact_cuda=mode=fill:margin=0:$1,hwdownload,format=yuv444p,extractplanes=y,crop=32:1:0:4" \
+        -fps_mode passthrough -f rawvideo rows
+    od -An -v -w32 -tu1 rows | awk '{ a = b = ""; for (i = 1; i <= NF; i++) if ($i == 16) { b = i - 1; if (a == "") a = b } print a "-" b }' | xargs
+}
+
+# expect_hidden COLUMNS OPTIONS [BEFORE]
+expect_hidden() {
+    [ "$(hidden "$2" "${3:-}")" = "$1" ] || fail "$2 hides $(hidden "$2" "${3:-}"), not $1"
+}
+
+test_box_files_as_people_save_them() {
+    while IFS= read -r form; do
+        printf %b "$form" >boxes.txt
+        expect_hidden '- 2-6 - - - - 10-13 -' boxes_file=boxes.txt:hold=0
+    done <<'END'
+2,-1,3.5,3,4,5,0.9,-1,-1,-1\n7,-1,11,3,4,5,0.9,-1,-1,-1\n
+7 -1 11 3 4 5\n\n  2  -1 3.5 3 4 5
+\0357\0273\0277frame,id,bb_left,bb_top,bb_width,bb_height\r\n2, -1, 3.5, 3, 4, 5\r\n7,-1,11,3,4,5,\r\n,,,,,\r\n
+sep=;\nBild;Nr;X;Y;Breite;Hoehe\n2;-1;3,5;3;4;5\n7;-1;11;3;4;5\n
+2\t-1\t3,5\t3\t4\t5\r7\t-1\t11\t3\t4\t5\r
+"2","-1","3,5","3","4","5"\n# a note\n7.0e+00,-1.0e+00,1.1e+01,3,4,5,0.5,person\n
+END
+}
+
+test_boxes_are_chosen_held_and_bridged() {
+    printf '%s\n' 6,9,21,3,4,5,0.9,1 2,9,1,3,4,5,0.8,1 8,-1,9,3,2,5,0.2,3 >boxes.txt
+    expect_hidden '- 0-3 5-8 10-13 15-18 20-23 - 8-9' boxes_file=boxes.txt:hold=0
+    expect_hidden '0-3 0-3 0-8 10-13 15-23 20-23 20-23 -' boxes_file=boxes.txt:hold=1:min_confidence=0.5
+    expect_hidden '- - - - - - - 8-9' 'boxes_file=boxes.txt:hold=0:classes=2|3'
+    expect_hidden '15-18 20-23 - 8-9' boxes_file=boxes.txt:hold=0:first_frame=5 trim=start=0.4
+    expect_hidden '0-3 10-13 20-23 8-9' boxes_file=boxes.txt:hold=0:frame_rate=10 "select='mod(n,2)'"
+}
+
+test_yolo_files() {
+    mkdir labels
+    echo '0 0.0625 0.5 0.125 1 0.9 4' >labels/clip_2.txt
+    printf '0 0.5625 0.5 0.125 1 4\r\n2 0.9 0.5 0.2 1 0.8\r\n' >labels/clip_004.txt
+    echo junk >labels/other_3.txt
+    expect_hidden '- 0-3 8-11 16-19 - - - -' boxes_file=labels/clip_%d.txt:hold=0:classes=0
+    refused 'No file of boxes matches' hidden_status boxes_file=labels/typo_%d.txt
+    refused 'put %d in the name' hidden_status boxes_file=labels/clip_2.txt
+    echo '0 16 8 4 4' >labels/clip_5.txt
+    refused 'clip_5.txt:1: cannot read the boxes' hidden_status boxes_file=labels/clip_%d.txt
+}
+
+hidden_status() {
+    ff -lavfi "$WHITE,hwupload,redact_cuda=$1" -f null -
+}
+
+test_redaction_fails_closed() {
+    while IFS='|' read -r message form; do
+        printf %b "$form" >boxes.txt
+        refused "$message" hidden_status boxes_file=boxes.txt
+    done <<'END'
+boxes.txt:2: cannot read|1,1,2,2,4,4\r\n2,1,2,2,4\r\n
+boxes.txt:2: cannot read|1,1,2,2,4,4\nframe,id,x,y,w,h\n
+boxes.txt:1: cannot read|1,1,nan,2,4,4
+boxes.txt:1: cannot read|1,1,2,,4,4,1
+negative|1,1,2,2,-4,4
+first_frame=0|0,1,2,2,4,4
+columns must be|frame,id,x1,y1,x2,y2\n1,1,2,2,4,4
+columns must be|frame,x,y,w,h,score\n1,1,2,2,4,1
+UTF-16|\0377\03761\0,\0
+all miss the picture|1,1,200,2,4,4
+all miss the picture|1,1,0.4,0.4,0.8,0.8
+ends at frame 8|100,1,2,2,4,4
+END
+    yes 1,-1,2,2,4,4 | head -n 4097 >boxes.txt
+    refused 'more than 4096 boxes' hidden_status boxes_file=boxes.txt
+    refused 'not UTF-8' hidden_status boxes_file=/dev/zero
+    refused 'Cannot open' hidden_status boxes_file=missing.txt
+    refused 'Is a directory' hidden_status boxes_file=.
+    refused 'Nothing was hidden' hidden_status mode=blur
+    hidden_status carried=1
+}
+
+test_redaction_of_a_turned_clip() {
+    stock -lavfi "$WHITE" -c:v ffv1 plain.mkv
+    stock -display_rotation 90 -i plain.mkv -c copy turned.mkv
+    echo 1,1,2,2,4,4 >boxes.txt
+    refused 'put convert_cuda before' ff -noautorotate -i turned.mkv -vf hwupload,redact_cuda=boxes.txt -f null -
+    ff -noautorotate -i turned.mkv -vf hwupload,redact_cuda=boxes.txt:orientation=stored -f null -
+    ff -noautorotate -i turned.mkv -vf convert_cuda,redact_cuda=boxes.txt -f null -
+}

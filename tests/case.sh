@@ -65,6 +65,19 @@ same() {
     diff "$1" "$2" || fail "$1 and $2 differ"
 }
 
+equal() {
+    [ "$1" = "$2" ] || fail "got '$1', and not '$2'"
+}
+
+# probe ENTRIES FILE: of its video, joined by commas.
+probe() {
+    "$LEAN/ffprobe" -v error -select_streams v -count_packets -show_entries "$1" -of csv=p=0 "$2" | xargs
+}
+
+frames_in() {
+    probe stream=nb_read_packets "$1"
+}
+
 # refused MESSAGE COMMAND...
 refused() {
     message=$1

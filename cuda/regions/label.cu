@@ -9,7 +9,7 @@
 
 #include "core/image_args.h"
 #include "regions/box.cuh"
-#include "regions/label_args.h"
+#include "regions/label.cuh"
 
 /// The lowest run of ones.
 DEVICE uint32_t first_run(uint32_t bits) { return bits & ~(bits + (bits & -bits)); }
@@ -21,19 +21,6 @@ template <class Visit> DEVICE void for_runs(const CUDAMask &mask, int word, Visi
 
     for (uint32_t bits = word < mask.words * mask.height ? mask.bits[word] : 0; bits; bits ^= first_run(bits))
         visit(label++, first_run(bits));
-}
-
-/// Follows parents to the root, pointing each label on the way at its grandparent.
-DEVICE uint32_t find_root(uint32_t *parent, uint32_t label)
-{
-    for (uint32_t up = load_live(&parent[label]); up != label;) {
-        const uint32_t next = load_live(&parent[up]);
-        if (next != up)
-            atomic_min(&parent[label], next);
-        label = up;
-        up = next;
-    }
-    return label;
 }
 
 DEVICE void unite(uint32_t *parent, uint32_t a, uint32_t b)
@@ -52,9 +39,9 @@ KERNEL(regions_label, LabelArgs, CUDA_THREADS)
 {
     const int word = global_id();
 
-    if (word < LABEL_MAX_REGIONS)
+    if (a.list && word < LABEL_MAX_REGIONS)
         a.list->largest[word] = 0;
-    if (!word)
+    if (a.list && !word)
         a.list->rest = {};
     for_runs(a.mask, word, [&](uint32_t label, uint32_t run) {
         CUDABox box = {};
@@ -110,4 +97,13 @@ KERNEL(regions_list, LabelArgs, LABEL_MAX_REGIONS)
 {
     const uint64_t key = a.list->largest[thread_id()];
     a.list->box[thread_id()] = key ? a.box[~(uint32_t)key] : CUDABox{};
+}
+
+/// Takes the regions that are too small out of the mask.
+KERNEL(regions_erase, LabelArgs, CUDA_THREADS)
+{
+    for_runs(a.mask, global_id(), [&](uint32_t label, uint32_t run) {
+        if (a.box[find_root(a.parent, label)].area < a.min_area)
+            a.mask.bits[global_id()] &= ~run;
+    });
 }

@@ -9,11 +9,11 @@ OBJS-$(CONFIG_BOXBLUR_ROW_CUDA_FILTER) += $(call cuda_filter,boxblur,colour regi
 OBJS-$(CONFIG_CONVERT_CUDA_FILTER)     += $(call cuda_filter,convert,colour resample) scale_eval.o
 OBJS-$(CONFIG_DELTAE_CUDA_FILTER)      += $(call cuda_filter,deltae,colour resample metrics)
 OBJS-$(CONFIG_DITHER_CUDA_FILTER)      += $(call cuda_filter,dither,colour palette dither)
-OBJS-$(CONFIG_FRAMEDIFF_CUDA_FILTER)   += $(call cuda_filter,framediff,colour regions motion)
+OBJS-$(CONFIG_FRAMEDIFF_CUDA_FILTER)   += $(call cuda_filter,framediff,colour regions motion) framediff_cuda_queue.o
 OBJS-$(CONFIG_LAB2RGB_CUDA_FILTER)     += $(call cuda_filter,lab2rgb,colour metrics)
 OBJS-$(CONFIG_PALETTEGEN_CUDA_FILTER)  += $(call cuda_filter,palettegen,colour palette)
 OBJS-$(CONFIG_REDACT_CUDA_FILTER)      += $(call cuda_filter,redact,colour regions blur)
 OBJS-$(CONFIG_RGB2LAB_CUDA_FILTER)     += $(call cuda_filter,rgb2lab,colour metrics)
 
-$(addprefix libavfilter/,$(filter vf_%,$(shell sed -n 's/^OBJS.*cuda_filter,\([a-z0-9_]*\),.*/vf_\1_cuda.o/p' $(CUDA_DIR)/filters.mak))): \
+$(addprefix libavfilter/,$(filter vf_%,$(shell sed -n 's/^OBJS.*cuda_filter,\([a-z0-9_]*\),.*/vf_\1_cuda.o/p' $(CUDA_DIR)/filters.mak)) framediff_cuda_queue.o): \
     CFLAGS += $(CUDA_CFLAGS)

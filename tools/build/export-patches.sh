@@ -48,7 +48,7 @@ for name in $(components); do
     source=$(source_of "$name")
     library=${source%%/*}
     finished="$finished $name"
-    add "${source%.c}[.]|docs/texi/$name.texi|(libavfilter/)?cuda/($(folders_of "$name"))/"
+    add "${source%.c}[.]|$library/${name}_|docs/texi/$name.texi|(libavfilter/)?cuda/($(folders_of "$name"))/"
     tools/build/register.sh "$work" "$name"
     commit "${library#lib}: add $name" "$(sed '1,2d; /^$/,$d; s/@[a-z]*{\([^}]*\)}/\1/g' "docs/texi/$name.texi" | fmt -w 72)"
 done

@@ -33,7 +33,8 @@ void ff_cuda_announce_time(const CUDAKeys *keys, AVFrame *frame, const char *key
     const char *text = av_ts2timestr(time, &time_base);
 
     av_log(keys->dev->log, AV_LOG_INFO, "%s%s: %s\n", keys->prefix, key, text);
-    ff_cuda_set_key(keys, frame, key, "%s", text);
+    if (frame)
+        ff_cuda_set_key(keys, frame, key, "%s", text);
 }
 
 void ff_cuda_clear_keys(const CUDAKeys *keys, AVFrame *frame)

@@ -20,7 +20,7 @@ typedef struct CUDAKeys {
 void ff_cuda_set_key(const CUDAKeys *keys, AVFrame *frame, const char *key, const char *format, ...)
     av_printf_format(4, 5);
 
-/// Sets a key to a time in seconds, and logs it.
+/// Sets a key to a time in seconds, and logs it. The frame is optional.
 void ff_cuda_announce_time(const CUDAKeys *keys, AVFrame *frame, const char *key, int64_t time, AVRational time_base);
 
 /// Removes all the keys with the prefix.

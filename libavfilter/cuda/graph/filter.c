@@ -246,6 +246,22 @@ static int make_twin(CUDAFilter *f, const AVFrame *in)
     return av_frame_copy_props(f->out_frame, in);
 }
 
+int ff_cuda_filter_detach(AVFilterContext *ctx, const AVFrame *in)
+{
+    CUDAFilter *f    = ctx->priv;
+    AVFrame **newest = &f->deferred[f->nb_deferred - 1];
+    int ret;
+
+    if (f->out_format != CUDA_PASS_THROUGH || (*newest)->data[0] != in->data[0])
+        return 0;
+    if ((ret = make_twin(f, *newest)) >= 0) {
+        ff_cuda_image_copy(&f->dev, &f->out, &f->in[0]);
+        FFSWAP(AVFrame *, *newest, f->out_frame);
+    }
+    av_frame_free(&f->out_frame);
+    return ret;
+}
+
 static int make_output(AVFilterContext *ctx, const AVFrame *in, int must_be_new)
 {
     CUDAFilter *f         = ctx->priv;

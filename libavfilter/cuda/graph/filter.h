@@ -118,6 +118,9 @@ int ff_cuda_filter_reconfigure(AVFilterContext *ctx, const AVFrame *in);
 /// Moves out_frame to the end of deferred[], where it waits until the filter releases or discards it.
 int ff_cuda_filter_defer(AVFilterContext *ctx);
 
+/// For CUDA_PASS_THROUGH: makes the newest deferred frame, which is this one, a copy. Decoders have few frames to lend.
+int ff_cuda_filter_detach(AVFilterContext *ctx, const AVFrame *in);
+
 /// Sends the oldest deferred frames on.
 int ff_cuda_filter_release(AVFilterContext *ctx, int count);
 

@@ -18,7 +18,7 @@ static int report(AVFilterContext *ctx, const CUDAStatsFile *stats)
 {
     const int ret = AVERROR(errno);
 
-    av_log(ctx, AV_LOG_ERROR, "Cannot write the stats file %s: %s\n", stats->path, av_err2str(ret));
+    av_log(ctx, AV_LOG_ERROR, "Cannot write the file %s: %s\n", stats->path, av_err2str(ret));
     return ret;
 }
 

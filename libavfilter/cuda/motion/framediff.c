@@ -21,56 +21,73 @@ CUDA_KERNEL(follow_background);
 /// Up to this halo, small blocks waste little of their tile.
 #define SMALL_HALO 6
 
-/// Uploads a picture that is all ones but for the ignored parts, and counts what is left.
-static void upload_watched(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *image, const CUDARectangles *ignored)
+static int is_watched(const CUDAMask *zones, int x, int y)
 {
-    CUDAImage host    = *ff_cuda_scratch(dev, &d->watched, image);
-    const size_t size = d->watched.buffer.size;
-    uint8_t *bytes    = dev->error < 0 ? NULL : av_malloc(size);
+    return zones->bits[FFMIN(y, zones->height - 1) * zones->words + FFMIN(x, zones->width - 1) / 32] >>
+               FFMIN(x, zones->width - 1) % 32 &
+           1;
+}
+
+/// Whether all the pixels that share a chroma sample with this one are watched.
+static int is_all_watched(const CUDAMask *zones, const CUDAImage *image, int x, int y)
+{
+    const int w = image->log2_chroma_w, h = image->log2_chroma_h;
+
+    return is_watched(zones, x & ~w, y & ~h) && is_watched(zones, x | w, y & ~h) && is_watched(zones, x & ~w, y | h) &&
+           is_watched(zones, x | w, y | h);
+}
+
+/// Uploads a picture with ones where it is watched, and the same as a mask; and counts those samples.
+static void upload_watched(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *image, const CUDAZones *zones)
+{
+    const CUDAImage *device = ff_cuda_scratch(dev, &d->watched, image);
+    const size_t size = d->watched.buffer.size, mask_size = sizeof(uint32_t) * d->mask.words * d->mask.height;
+    uint8_t *bytes = dev->error < 0 ? NULL : av_mallocz(mask_size + size), *picture;
+    CUDAMask mask  = d->mask;
 
     if (!bytes) {
         ff_cuda_fail(dev, AVERROR(ENOMEM));
         return;
     }
-    memset(bytes, 0xff, size);
-    for (int i = 0; i < host.nb_planes; i++)
-        host.plane[i].data = bytes + (host.plane[i].data - (uint8_t *)d->watched.buffer.data);
-    for (const struct CUDARectangle *r = ignored->at; r < ignored->at + ignored->count; r++) {
-        CUDAImage part;
+    mask.bits = memset(bytes, zones->watch.count ? 0 : 0xff, mask_size);
+    picture   = bytes + mask_size;
+    ff_cuda_polygons_draw(&zones->watch, &mask, 1);
+    ff_cuda_polygons_draw(&zones->ignore, &mask, 0);
+    for (int i = 0; i < image->nb_planes; i++) {
+        const CUDAPlane *p = &device->plane[i];
+        uint8_t *row       = picture + (p->data - (uint8_t *)d->watched.buffer.data);
 
-        if (!ff_cuda_image_crop(&part, &host, r->x, r->y, r->width, r->height))
-            continue;
-        for (int i = 0; i < part.nb_planes; i++) {
-            const CUDAPlane *p = &part.plane[i];
-
-            for (int y = 0; y < p->height; y++) {
-                uint8_t *row = p->data + (ptrdiff_t)y * p->pitch;
-
-                for (int x = 0; x < p->width; x++)
-                    d->samples[i] -= row[(ptrdiff_t)x * p->step] & 1;
-                memset(row, 0, (size_t)p->width * p->step);
+        d->samples[i] = 0;
+        for (int y = 0; y < p->height; y++, row += p->pitch) {
+            for (int x = 0; x < p->width; x++) {
+                if (is_all_watched(&mask, image, x << ff_cuda_log2_w(image, i), y << ff_cuda_log2_h(image, i))) {
+                    memset(row + (ptrdiff_t)x * p->step, 0xff, p->step);
+                    d->samples[i]++;
+                } else if (!i) {
+                    mask.bits[y * mask.words + x / 32] &= ~(1U << x % 32);
+                }
             }
         }
     }
-    ff_cuda_upload(dev, &d->watched.buffer, bytes, size);
+    if (!d->samples[0])
+        av_log(dev->log, AV_LOG_WARNING, "The zones leave nothing of the picture to watch.\n");
+    ff_cuda_upload(dev, &d->watched.buffer, picture, size);
+    ff_cuda_upload(dev, &d->watched_bits, bytes, mask_size);
     av_free(bytes);
 }
 
-void ff_cuda_framediff_watch(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *image, const CUDARectangles *ignored)
+void ff_cuda_framediff_watch(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *image, const CUDAZones *zones)
 {
+    d->mask =
+        (CUDAMask){NULL, ff_cuda_blocks(image->plane[0].width, 32), image->plane[0].width, image->plane[0].height};
     for (int i = 0; i < image->nb_planes; i++)
         d->samples[i] = (int64_t)image->plane[i].width * image->plane[i].height;
-    d->ignores = ignored->count > 0;
+    d->ignores = zones->ignore.count || zones->watch.count;
     if (d->ignores)
-        upload_watched(dev, d, image, ignored);
+        upload_watched(dev, d, image, zones);
     d->pixels = d->samples[0];
     for (int i = 0; i < image->nb_planes; i++)
         d->samples[i] *= image->layout == CUDA_PACKED ? 3 + image->has_alpha : image->plane[i].step / image->bytes;
-    d->mask = (CUDAMask){
-        .words  = ff_cuda_blocks(image->plane[0].width, 32),
-        .width  = image->plane[0].width,
-        .height = image->plane[0].height,
-    };
 }
 
 /// Black, with neutral chroma and opaque alpha, in full range.
@@ -147,6 +164,27 @@ static void erode_first(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *fram
     launch(dev, frame, &first);
 }
 
+static void reserve_mask(CUDADevice *dev, CUDAFrameDiff *d)
+{
+    d->mask.bits = ff_cuda_reserve(dev, &d->mask_bits, sizeof(uint32_t) * d->mask.words * d->mask.height);
+}
+
+void ff_cuda_framediff_measure(CUDADevice *dev, const CUDAFrameDiff *d)
+{
+    ff_cuda_launch(dev, &measure_mask,
+                   (CUDAGrid){.x = ff_cuda_blocks((int64_t)d->mask.words * d->mask.height, CUDA_THREADS)},
+                   &(MeasureArgs){d->mask, &d->results->totals[0].changed});
+}
+
+int ff_cuda_framediff_by_model(CUDADevice *dev, CUDAFrameDiff *d, CUDAModel *model)
+{
+    if (start_results(dev, d) < 0)
+        return dev->error;
+    reserve_mask(dev, d);
+    ff_cuda_model_mask(dev, model, &d->mask, d->ignores ? d->watched_bits.data : NULL, d->erode, d->dilate);
+    return dev->error;
+}
+
 int ff_cuda_framediff_compare(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, const CUDAImage *reference,
                               const CUDAImage *out, int keep_mask)
 {
@@ -166,16 +204,15 @@ int ff_cuda_framediff_compare(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage
     // Changes in several planes can be counted only once they have met in the mask.
     args.count = frame->layout == CUDA_PACKED || d->components == 1;
     if (keep_mask || !args.count) {
-        d->mask.bits = ff_cuda_reserve(dev, &d->mask_bits, words * sizeof(uint32_t));
-        args.mask    = d->mask;
+        reserve_mask(dev, d);
+        args.mask = d->mask;
         ff_cuda_clear(dev, d->mask.bits, words * sizeof(uint32_t));
     }
     for (int i = 0; out && i < frame->nb_planes; i++)
         args.job[i].out = out->plane[i];
     launch(dev, frame, &args);
     if (!args.count)
-        ff_cuda_launch(dev, &measure_mask, (CUDAGrid){.x = ff_cuda_blocks(words, CUDA_THREADS)},
-                       &(MeasureArgs){d->mask, &args.totals->changed});
+        ff_cuda_framediff_measure(dev, d);
     return dev->error;
 }
 
@@ -236,11 +273,6 @@ void ff_cuda_framediff_tint(CUDADevice *dev, const CUDAFrameDiff *d, const CUDAI
                             const int tint[3])
 {
     paint(dev, d, out, source, (int[]){tint[0], tint[1], tint[2], 0}, (int[4]){0});
-}
-
-void ff_cuda_framediff_regions(CUDADevice *dev, CUDAFrameDiff *d, int max_regions, int min_area)
-{
-    ff_cuda_label(dev, &d->labels, &d->results->regions, &d->mask, max_regions, min_area);
 }
 
 void ff_cuda_framediff_follow(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, double rate)

@@ -10,8 +10,13 @@
 
 #include "core/image.h"
 #include "motion/framediff_args.h"
-#include "regions/label.h"
-#include "regions/rectangles.h"
+#include "motion/model.h"
+#include "regions/polygons.h"
+
+typedef struct CUDAZones {
+    CUDAPolygons watch; ///< if there are none, the whole picture
+    CUDAPolygons ignore;
+} CUDAZones;
 
 /// All that the host learns about a frame. It is fetched at once, so that there is one wait.
 typedef struct FrameDiffResults {
@@ -30,7 +35,7 @@ typedef struct CUDAFrameDiff {
     CUDAScratch watched;
 
     CUDAMask mask;
-    CUDABuffer mask_bits, result_sets, average;
+    CUDABuffer mask_bits, watched_bits, result_sets, average;
     CUDALabels labels;
     FrameDiffResults *results,
         *next_results; ///< on the device: frames take turns, and each clears the next one's totals
@@ -39,7 +44,7 @@ typedef struct CUDAFrameDiff {
 } CUDAFrameDiff;
 
 /// Sets the shape of the pictures to come, and the parts of them that are ignored.
-void ff_cuda_framediff_watch(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *image, const CUDARectangles *ignored);
+void ff_cuda_framediff_watch(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *image, const CUDAZones *zones);
 
 /**
  * Starts a frame's results by comparing two pictures, which gives totals[0].
@@ -53,8 +58,11 @@ int ff_cuda_framediff_compare(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage
 /// A further comparison, for the sums of differences alone. Returns the index of its totals.
 int ff_cuda_framediff_sum(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, const CUDAImage *reference);
 
-/// Lists the mask's largest regions, followed by empty boxes.
-void ff_cuda_framediff_regions(CUDADevice *dev, CUDAFrameDiff *d, int max_regions, int min_area);
+/// Starts a frame's results with the model's mask instead. The first sum then gives totals[0].
+int ff_cuda_framediff_by_model(CUDADevice *dev, CUDAFrameDiff *d, CUDAModel *model);
+
+/// Puts the mask's area and box in totals[0].
+void ff_cuda_framediff_measure(CUDADevice *dev, const CUDAFrameDiff *d);
 
 /// Waits for the frame's results.
 int ff_cuda_framediff_fetch(CUDADevice *dev, const CUDAFrameDiff *d, FrameDiffResults *results);

@@ -50,8 +50,8 @@ void ff_cuda_report_regions(const CUDAKeys *keys, AVFrame *frame, const RegionLi
                         list->rest.x2, list->rest.y2);
 }
 
-void ff_cuda_report_freeze(const CUDAKeys *keys, AVFrame *frame, FrameDiffFreeze *freeze, const FrameClock *clock,
-                           int frozen)
+int64_t ff_cuda_report_freeze(const CUDAKeys *keys, AVFrame *frame, FrameDiffFreeze *freeze, const FrameClock *clock,
+                              int frozen)
 {
     int64_t lasted = 0;
 
@@ -68,9 +68,12 @@ void ff_cuda_report_freeze(const CUDAKeys *keys, AVFrame *frame, FrameDiffFreeze
             ff_cuda_announce_time(keys, frame, "freeze_end", frame->pts, clock->time_base);
         }
         freeze->reported = frozen;
+    } else {
+        lasted = -1;
     }
     if (!frozen) {
         freeze->pts    = frame->pts;
         freeze->number = clock->number;
     }
+    return lasted;
 }

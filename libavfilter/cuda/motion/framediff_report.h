@@ -33,8 +33,12 @@ void ff_cuda_report_changes(const CUDAKeys *keys, AVFrame *frame, const CUDABox 
 
 void ff_cuda_report_regions(const CUDAKeys *keys, AVFrame *frame, const RegionList *list);
 
-/// Sets the freeze keys that are due. frozen says that the frame matches the last one that moved.
-void ff_cuda_report_freeze(const CUDAKeys *keys, AVFrame *frame, FrameDiffFreeze *freeze, const FrameClock *clock,
-                           int frozen);
+/**
+ * Sets the freeze keys that are due. frozen says that the frame matches the last one that moved.
+ *
+ * @return for how many microseconds the picture has stood, if that is a freeze; else -1
+ */
+int64_t ff_cuda_report_freeze(const CUDAKeys *keys, AVFrame *frame, FrameDiffFreeze *freeze, const FrameClock *clock,
+                              int frozen);
 
 #endif /* AVFILTER_CUDA_MOTION_FRAMEDIFF_REPORT_H */

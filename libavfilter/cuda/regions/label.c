@@ -14,23 +14,38 @@ CUDA_KERNEL(regions_join);
 CUDA_KERNEL(regions_merge);
 CUDA_KERNEL(regions_rank);
 CUDA_KERNEL(regions_list);
+CUDA_KERNEL(regions_erase);
 
-static const CUDAKernel *const steps[] = {&regions_label, &regions_join, &regions_merge, &regions_rank};
-
-void ff_cuda_label(CUDADevice *dev, CUDALabels *labels, RegionList *list, const CUDAMask *mask, int max_regions,
-                   int min_area)
+static CUDAGrid word_grid(const CUDAMask *mask)
 {
-    const size_t words   = (size_t)mask->words * mask->height;
+    return (CUDAGrid){.x = ff_cuda_blocks((int64_t)mask->words * mask->height, CUDA_THREADS)};
+}
+
+LabelArgs ff_cuda_join_regions(CUDADevice *dev, CUDALabels *labels, const CUDAMask *mask, RegionList *list)
+{
+    const size_t count   = (size_t)mask->words * mask->height * LABELS_PER_WORD;
     const LabelArgs args = {
-        .mask        = *mask,
-        .parent      = ff_cuda_reserve(dev, &labels->parents, words * LABELS_PER_WORD * sizeof(uint32_t)),
-        .box         = ff_cuda_reserve(dev, &labels->boxes, words * LABELS_PER_WORD * sizeof(CUDABox)),
-        .list        = list,
-        .max_regions = max_regions,
-        .min_area    = min_area,
+        .mask   = *mask,
+        .parent = ff_cuda_reserve(dev, &labels->parents, count * sizeof(uint32_t)),
+        .box    = ff_cuda_reserve(dev, &labels->boxes, count * sizeof(CUDABox)),
+        .list   = list,
     };
 
-    for (int i = 0; i < FF_ARRAY_ELEMS(steps); i++)
-        ff_cuda_launch(dev, steps[i], (CUDAGrid){.x = ff_cuda_blocks(words, CUDA_THREADS)}, &args);
+    ff_cuda_launch(dev, &regions_label, word_grid(mask), &args);
+    ff_cuda_launch(dev, &regions_join, word_grid(mask), &args);
+    return args;
+}
+
+void ff_cuda_label(CUDADevice *dev, CUDALabels *labels, RegionList *list, const CUDAMask *mask, int max_regions,
+                   int min_area, int erases)
+{
+    LabelArgs args = ff_cuda_join_regions(dev, labels, mask, list);
+
+    args.max_regions = max_regions;
+    args.min_area    = min_area;
+    ff_cuda_launch(dev, &regions_merge, word_grid(mask), &args);
+    ff_cuda_launch(dev, &regions_rank, word_grid(mask), &args);
     ff_cuda_launch(dev, &regions_list, (CUDAGrid){.threads = LABEL_MAX_REGIONS}, &args);
+    if (erases && min_area > 1)
+        ff_cuda_launch(dev, &regions_erase, word_grid(mask), &args);
 }

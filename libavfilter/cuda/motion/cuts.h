@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Finds cuts: frames that differ far more from the one before than their neighbours do.
+ * Only a frame that stands out from the past has to wait for the frames after it.
+ */
+
+#ifndef AVFILTER_CUDA_MOTION_CUTS_H
+#define AVFILTER_CUDA_MOTION_CUTS_H
+
+#include "core/image.h"
+
+#define CUT_NEIGHBOURS 4 ///< on each side; so a flash may last as many frames
+#define CUT_LATTICE    24
+
+typedef struct CUDACuts {
+    double ratio; ///< option; 0 finds none
+
+    double past[CUT_NEIGHBOURS];
+    int frames_to_wait;                      ///< for the suspect; 0 if there is none
+    double suspect;                          ///< its difference
+    float before[CUT_LATTICE * CUT_LATTICE]; ///< luma of the frame before it
+} CUDACuts;
+
+enum CutVerdict {
+    CUT_NONE,    ///< there is no suspect, or it is cleared
+    CUT_SUSPECT, ///< this frame is the suspect now, and any earlier one is cleared
+    CUT_OPEN,    ///< the suspect must wait
+    CUT_FOUND,   ///< the suspect is a cut
+};
+
+/// @param difference the mean between the two pictures, as a fraction of full scale
+enum CutVerdict ff_cuda_cuts_step(CUDADevice *dev, CUDACuts *c, const CUDAImage *frame, const CUDAImage *previous,
+                                  double difference);
+
+/// No more frames follow. Returns whether the suspect is a cut.
+int ff_cuda_cuts_end(CUDACuts *c);
+
+#endif /* AVFILTER_CUDA_MOTION_CUTS_H */

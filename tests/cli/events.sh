@@ -1,0 +1,111 @@
+# shellcheck shell=sh
+# framediff_cuda's events, recordings and cuts, by the manual's commands.
+
+MOTION=docs/filters/framediff_cuda.md
+
+# A yard of 160x96, 14 s long at 10 frames/s. A box crosses it from 3 to 5 s, and from 10 to 11 s.
+yard() {
+    need_samples
+    stock -i "$SAMPLES/coffee.png" -lavfi "scale=160:96,format=yuv420p,loop=139:1,settb=1/10,setpts=N,fps=10,noise=c0s=3:c0f=t[yard];
+        color=blue:s=24x24:r=10[box];[yard][box]overlay=x='mod(t,3.5)*24':y=60:shortest=1:enable='between(t,2.99,4.99)+between(t,9.99,10.99)'" \
+        -c:v mpeg4 -q:v 1 camera.mp4
+}
+
+# spans TYPE FILE: the start and end of each such event.
+spans() {
+    sed -n "s/^{\"type\":\"$1\",\"start\":\([0-9.]*\),\"end\":\([0-9.]*\),.*}\$/\1 \2/p" "$2" | xargs -r printf '%g\n' | xargs
+}
+
+cuts() {
+    sed -n 's/^{"type":"cut",.*"frame":\([0-9]*\)}$/\1/p' "$1" | xargs
+}
+
+watch_yard() {
+    ff -i camera.mp4 -vf "$1hwupload,framediff_cuda=ref=model:events_file=events:$2" -f null -
+    spans motion events
+}
+
+test_events_recipe_logs_each_visit() {
+    yard
+    manual $MOTION events.jsonl
+    equal "$(spans motion events.jsonl)" '3 5 10 11'
+    sed -n 's/.*"y1":\([0-9]*\).*"y2":\([0-9]*\)}}/\1 \2/p' events.jsonl | awk '$1 < 57 || $1 > 62 || $2 < 81 || $2 > 86 { exit 1 }'
+}
+
+test_events_recipe_with_the_empty_scene() {
+    yard
+    stock -i camera.mp4 -frames:v 1 empty.png
+    stock -ss 4 -i camera.mp4 -c:v mpeg4 -q:v 1 late.mp4
+    mv late.mp4 camera.mp4
+    manual $MOTION empty_scene
+    equal "$(spans motion all.jsonl)" '0 1 6 7'
+}
+
+test_events_join_and_have_a_least_duration() {
+    yard
+    equal "$(watch_yard '' gap=6)" '3 11'
+    equal "$(watch_yard '' min_duration=1.5)" '3 5'
+    equal "$(watch_yard trim=end=4, stats_file=stats)" '3 4'
+    equal "$(watch_yard '' min_area=2000)" ''
+    watch_yard '' stats_file=stats
+    equal "$(grep -o 'motion_[a-z]*:[0-9.]*' stats | xargs)" \
+        'motion_start:3 motion_duration:2 motion_end:5 motion_start:10 motion_duration:1 motion_end:11'
+}
+
+test_events_heed_zones() {
+    yard
+    equal "$(watch_yard '' 'ignore=0 50 160 50 160 96 0 96')" ''
+    equal "$(watch_yard '' 'watch=0 0 160 0 0 55')" ''
+    equal "$(watch_yard '' 'watch=160x46+0+50:ignore=10x10+0+0')" '3 5 10 11'
+    manual $MOTION watch=
+    equal "$(spans motion drive.jsonl)" ''
+}
+
+test_events_recipes_record_only_the_motion() {
+    yard
+    manual $MOTION event-%03d
+    equal "$(for file in event-*; do frames_in "$file"; done | xargs)" '50 40'
+    manual $MOTION digest.mp4
+    equal "$(frames_in digest.mp4) $(probe format=duration digest.mp4)" '90 9.000000'
+}
+
+test_recorded_frames_are_the_cameras_own() {
+    yard
+    checksums stock -i camera.mp4 -vf "select='between(t,1.99,5.41)+between(t,8.99,11.41)'" >expected
+    checksums ff -i camera.mp4 -vf hwupload,framediff_cuda=ref=model:output=source:pre_roll=1:post_roll=0.5,hwdownload,format=yuv420p >ours
+    same expected ours
+}
+
+test_drop_heeds_min_area() {
+    clip="color=black:s=64x64:d=0.4,drawbox=4:4:4:4:white:t=fill:enable='mod(n,2)',format=yuv420p,hwupload"
+    for area in 16:10 17:2; do
+        checksums ff -lavfi "$clip,framediff_cuda=drop=1:dilate=0:min_area=${area%:*},hwdownload,format=yuv420p" >kept
+        equal "$(wc -l <kept)" "${area#*:}"
+    done
+}
+
+test_freeze_recipe_logs_each_freeze() {
+    need_samples
+    stock -i "$SAMPLES/vtest.avi" -lavfi 'trim=end_frame=70,scale=192:144,split[a][b];[a][b]freezeframes=10:24:10,split[c][d];
+        [c][d]freezeframes=35:54:35,tpad=stop=15:stop_mode=clone' -c:v mpeg4 -q:v 1 -g 1 in.mp4
+    manual $MOTION freezes.jsonl
+    equal "$(spans freeze freezes.jsonl)" '1 2.5 3.5 5.5 6.9 8.5'
+}
+
+test_cuts_of_a_film() {
+    need_samples
+    stock -i "$SAMPLES/Megamind.avi" -an -vf scale=240:176 -fps_mode passthrough -c:v mpeg4 -q:v 2 film.mp4
+    manual $MOTION shot-%03d
+    equal "$(for file in shot-*; do frames_in "$file"; done | xargs)" '1 97 56 46 70'
+}
+
+# A still camera, a fast pan, a bird that fills the picture, and a still camera again; with flashes of one and three frames.
+test_cuts_are_no_pans_or_flashes() {
+    need_samples
+    shot='scale=192:144,setsar=1,format=yuv420p,settb=1/25,setpts=N'
+    ff -i "$SAMPLES/vtest.avi" -i "$SAMPLES/coffee.png" -i "$SAMPLES/cockatoo.mp4" -i "$SAMPLES/VID_20191220_170832.mp4" -an -lavfi "
+        [0:v]trim=end_frame=30,${shot}[a];[1:v]loop=29:1,crop=200:150:'clip((n-8)*30,0,400)':100,${shot}[b];
+        [2:v]trim=end_frame=120,${shot}[c];[3:v]trim=end_frame=20,${shot}[d];[a][b][c][d]concat=4,settb=1/25,setpts=N,
+        lutyuv=y=val*2+60:enable='eq(n,12)+between(n,90,92)',hwupload,framediff_cuda=events_file=events" -f null -
+    equal "$(cuts events)" '31 61 181'
+}

@@ -17,7 +17,7 @@ constexpr float FLARE = 8;                         ///< added to luma before a r
 constexpr float DARKEST = 0.4F, BRIGHTEST = 1.2F;  ///< ratios that light alone may explain
 constexpr float MEAN_TIME = 4, NOISE_TIME = 8;     ///< of the running averages
 constexpr float PATIENCE = 4, LONGEST_MEMORY = 15; ///< a rival must outlast the background so many times
-constexpr float GHOST_TIME = 0.1F;
+constexpr float GHOST_TIME = 0.1F, UNREST_TIME = 2;
 
 DEVICE int cell_x() { return block_x() * 32 + lane_id(); }
 DEVICE int cell_y() { return block_y() * (CUDA_THREADS / 32) + warp_id(); }
@@ -212,19 +212,25 @@ KERNEL(model_learn, ModelArgs, CUDA_THREADS)
     ModelColour background = in_light(a.background[i], *a.light), rival = in_light(a.candidate[i], *a.light);
     ModelNoise noise = a.noise[i];
 
-    if (!is_set(a.covered.mask, x, y)) {
+    const ModelNoise limit = thresholds(a, noise);
+    const bool is_covered = is_set(a.covered.mask, x, y);
+    const bool stays =
+        square(is.y - rival.y) / limit.luma + (square(is.u - rival.u) + square(is.v - rival.v)) / limit.chroma < 1;
+
+    // Water and leaves that move from the start look covered, but by nothing that stays.
+    noise.unrest = clamp(mad(elapsed, is_covered && !stays ? 1 : -2, noise.unrest), 0.0F, 2 * UNREST_TIME);
+    if (!is_covered || noise.unrest > UNREST_TIME) {
         const ModelNoise d = a.deviation[i];
         const float share = elapsed / (lesser(background.seen + 1, NOISE_TIME) + elapsed);
 
-        a.noise[i] = {mad(d.luma - noise.luma, share, noise.luma), mad(d.chroma - noise.chroma, share, noise.chroma),
-                      mad(d.slope - noise.slope, share, noise.slope), 0};
+        noise = {mad(d.luma - noise.luma, share, noise.luma), mad(d.chroma - noise.chroma, share, noise.chroma),
+                 mad(d.slope - noise.slope, share, noise.slope), noise.unrest};
+    }
+    if (!is_covered) {
         background = towards(background, is, elapsed / (lesser(background.seen, MEAN_TIME) + elapsed));
         background.seen = lesser(background.seen + elapsed, LONGEST_MEMORY);
         rival.seen = greater(rival.seen - elapsed / 4, 0.0F);
     } else {
-        const ModelNoise limit = thresholds(a, noise);
-        const bool stays =
-            square(is.y - rival.y) / limit.luma + (square(is.u - rival.u) + square(is.v - rival.v)) / limit.chroma < 1;
         const bool is_ghost = a.ghostliness[region_at(a.covered.mask, a.covered.parent, x, y)] > 0;
 
         rival.seen += stays ? elapsed : -4 * elapsed;
@@ -241,4 +247,5 @@ KERNEL(model_learn, ModelArgs, CUDA_THREADS)
     }
     a.background[i] = background;
     a.candidate[i] = rival;
+    a.noise[i] = noise;
 }

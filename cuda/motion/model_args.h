@@ -22,7 +22,8 @@ typedef struct __attribute__((aligned(16))) ModelColour {
 
 /// Squared differences, or their means.
 typedef struct __attribute__((aligned(16))) ModelNoise {
-    float luma, chroma, slope, unused;
+    float luma, chroma, slope;
+    float unrest; ///< for how long no colour has stayed
 } ModelNoise;
 
 /// A change of the whole picture's light since the last frame.

@@ -329,8 +329,8 @@ TEST(framediff_refuses_bad_input)
     check_refused("framediff_cuda=planes=8", in, NULL, "selects no component");
     check_refused("framediff_cuda=dilate=33", in, NULL, "out of range");
     check_refused("framediff_cuda=ignore=10x10", in, NULL, "WxH+X+Y");
-    check_refused("framediff_cuda=stats_file=/dev/null/x", in, NULL, "Cannot write the stats file");
-    check_refused("framediff_cuda=stats_file=/dev/full", in, NULL, "Cannot write the stats file");
+    check_refused("framediff_cuda=stats_file=/dev/null/x", in, NULL, "Cannot write the file");
+    check_refused("framediff_cuda=stats_file=/dev/full", in, NULL, "Cannot write the file");
     for (int i = 0; i < 64; i++)
         list = text("%s|1x1+0+0", list);
     check_refused(text("framediff_cuda=ignore=%s", list), in, NULL, "up to 64 rectangles");

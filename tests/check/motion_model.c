@@ -78,7 +78,7 @@ static Stage comes_and_stays(double t) { return (Stage){.person = t < 1 ? 0 : FF
 static Stage shadow_comes(double t) { return (Stage){.person = t < 1 ? 0 : 10, .shadow = t < 1 ? 0 : 70}; }
 static Stage only_shadow(double t) { return (Stage){.shadow = t < 1 ? 0 : 70}; }
 static Stage lamp_goes_on(double t) { return (Stage){.person = t < 0.8 ? 0 : 30, .light = t < 1 ? 0 : 0.6}; }
-static Stage windy(double t) { return (Stage){.person = t < 3.9 ? 0 : 30, .leaves = 22}; }
+static Stage windy(double t) { return (Stage){.person = t < 5.9 ? 0 : 30, .leaves = 22}; }
 
 TEST(model_clears_a_ghost_within_a_second)
 {
@@ -115,7 +115,7 @@ TEST(model_rides_out_a_change_of_light)
 
 TEST(model_learns_what_always_flickers)
 {
-    const AVFrame *mask = film("", windy, 4, 25, NULL);
+    const AVFrame *mask = film("", windy, 6, 25, NULL);
 
     check_mask(mask, 30);
     CHECK(number(mask, "lavfi.framediff_cuda.x2") < WIDTH / 2);

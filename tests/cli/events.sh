@@ -6,7 +6,7 @@ MOTION=docs/filters/framediff_cuda.md
 # A yard of 160x96, 14 s long at 10 frames/s. A box crosses it from 3 to 5 s, and from 10 to 11 s.
 yard() {
     need_samples
-    stock -i "$SAMPLES/coffee.png" -lavfi "scale=160:96,format=yuv420p,loop=139:1,settb=1/10,setpts=N,fps=10,noise=c0s=3:c0f=t[yard];
+    stock -i "$SAMPLES/coffee.png" -lavfi "scale=160:96,setsar=1,format=yuv420p,loop=139:1,settb=1/10,setpts=N,fps=10,noise=c0s=3:c0f=t[yard];
         color=blue:s=24x24:r=10[box];[yard][box]overlay=x='mod(t,3.5)*24':y=60:shortest=1:enable='between(t,2.99,4.99)+between(t,9.99,10.99)'" \
         -c:v mpeg4 -q:v 1 camera.mp4
 }

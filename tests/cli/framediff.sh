@@ -64,7 +64,7 @@ test_stats_files_keep_their_format() {
         [b]framediff_cuda=output=source:stats_file=motion[c];[a][c]deltae_cuda=stats_file=colour' -f null -
     cat >expected <<END
 n:1 time:0 changed:0.000000000 nb_regions:0 mafd:0.000 score:0.000
-n:2 time:0.04 changed:0.117187500 x1:3 y1:5 x2:12 y2:16 nb_regions:1 regions:3,5,12,16 mafd:6.683 score:6.683
+n:2 time:0.04 changed:0.117187500 x1:3 y1:5 x2:12 y2:16 nb_regions:1 regions:3,5,12,16 mafd:6.683 score:6.683 motion_start:0.04
 n:1 time:0 mean:0.000000 max:0.000000 p95:0.000000
 n:2 time:0.04 mean:0.000000 max:0.000000 p95:0.000000
 END

@@ -18,6 +18,10 @@
 
 enum { PALETTE_AUTO, PALETTE_INPUT, PALETTE_FIXED };
 
+/// A batch of the filter's own choosing is full at either of these.
+#define BATCH_SECONDS 0.5
+#define BATCH_PIXELS  (32 << 20)
+
 typedef struct DitherCUDAContext {
     CUDAFilter f;
     char *palette_text, *palette_file;
@@ -87,12 +91,20 @@ static int update(AVFilterContext *ctx)
         return refuse(ctx, "temporal works only with depth.");
     if (s->batch > 1 && s->settings.rectangle)
         return refuse(ctx, "With diff_mode=rectangle each frame builds on the last. Leave out batch or diff_mode.");
+    if (s->settings.faithful && (s->depth.bits || s->settings.three_colours))
+        return refuse(
+            ctx, "faithful does not work with depth or three_colors. For mixes of more colours, use dither=yliluoma3.");
+    if (s->ditherer.pack & (s->ditherer.pack - 1))
+        return refuse(ctx, "pack must be 1, 2, 4 or 8.");
+    if (s->ditherer.pack && (source == PALETTE_AUTO || s->format != AV_PIX_FMT_NONE))
+        return refuse(ctx, "pack gives bare indices. Name the panel's palette, and leave out format and depth.");
     if ((source == PALETTE_INPUT) != (ctx->nb_inputs > 1))
         return refuse(ctx, "A command cannot add or remove the palette input.");
     if (source == PALETTE_FIXED && !s->palette_file && (ret = read_fixed_palette(ctx)) < 0)
         return ret;
-    s->source        = source;
-    s->settings.mode = mode;
+    s->source               = source;
+    s->settings.mode        = mode;
+    s->settings.keeps_tones = source == PALETTE_AUTO;
     return 0;
 }
 
@@ -105,6 +117,8 @@ static int configure(AVFilterContext *ctx)
     // Not in init: ffmpeg initialises a graph more than once, and a pipe can be read only once.
     if (s->palette_file && !s->palette.count && (ret = read_fixed_palette(ctx)) < 0)
         return ret;
+    if (s->ditherer.pack)
+        ctx->outputs[0]->w = (f->in[0].plane[0].width * s->ditherer.pack + 7) / 8;
     if (s->format != AV_PIX_FMT_NONE)
         f->out_format = s->format;
     else if (s->depth.bits)
@@ -152,7 +166,9 @@ static void tag_output(AVFilterContext *ctx, const AVFrame *in)
     AVFrame *out         = f->out_frame;
     const int matrix     = ctx->outputs[0]->colorspace;
 
-    if (s->format == AV_PIX_FMT_PAL8)
+    if (s->ditherer.pack)
+        ff_cuda_tag_stored(out, &(CUDAImage){0}, AVCOL_SPC_UNSPECIFIED, AVCOL_RANGE_JPEG);
+    else if (s->format == AV_PIX_FMT_PAL8)
         ff_cuda_tag_stored(out, &(CUDAImage){.is_rgb = 1}, AVCOL_SPC_RGB, AVCOL_RANGE_JPEG);
     else if (s->format == AV_PIX_FMT_NONE)
         ff_cuda_tag_stored(out, &f->out, in->colorspace, in->color_range);
@@ -170,12 +186,27 @@ static int drain(AVFilterContext *ctx)
     return ret < 0 ? ret : ff_cuda_filter_release(ctx, s->f.nb_deferred);
 }
 
+static int is_batch_full(const AVFilterContext *ctx)
+{
+    const DitherCUDAContext *s = ctx->priv;
+    const CUDAFilter *f        = &s->f;
+    const AVFrame *first = f->deferred[0], *last = f->deferred[f->nb_deferred - 1];
+    const double span = ((double)last->pts - first->pts + last->duration) * av_q2d(ctx->inputs[0]->time_base);
+
+    if (ff_cuda_dither_mode(&s->settings)->kind != DITHER_DIFFUSION || s->settings.rectangle)
+        return 1;
+    if (s->batch)
+        return f->nb_deferred >= s->batch;
+    return !ff_cuda_filter_may_delay(ctx) || f->nb_deferred == DIFFUSE_FRAMES || last->pts == AV_NOPTS_VALUE ||
+           span < 0 || span >= BATCH_SECONDS ||
+           (int64_t)f->nb_deferred * f->in[0].plane[0].width * f->in[0].plane[0].height >= BATCH_PIXELS;
+}
+
 static int to_palette(AVFilterContext *ctx, const AVFrame *in, const AVFrame *palette)
 {
     DitherCUDAContext *s = ctx->priv;
     CUDAFilter *f        = &s->f;
     DitherJob *job       = &s->jobs[f->nb_deferred];
-    const int batch      = ff_cuda_dither_mode(&s->settings)->kind == DITHER_DIFFUSION ? s->batch : 1;
     int ret;
 
     if ((palette && (s->new_palette || !s->palette.count) && (ret = take_palette(ctx, palette)) < 0) ||
@@ -196,7 +227,7 @@ static int to_palette(AVFilterContext *ctx, const AVFrame *in, const AVFrame *pa
     if ((ret = ff_cuda_filter_defer(ctx)) < 0)
         return ret;
     ff_cuda_ditherer_queue(&f->dev, &s->ditherer, job);
-    return f->nb_deferred >= batch ? drain(ctx) : 0;
+    return is_batch_full(ctx) ? drain(ctx) : 0;
 }
 
 static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *palette)
@@ -234,6 +265,8 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
 {
     const DitherCUDAContext *s = ctx->priv;
 
+    if (s->ditherer.pack)
+        return ff_cuda_filter_formats(ctx, cfg_in, cfg_out, AV_PIX_FMT_GRAY8, AVCOL_SPC_UNSPECIFIED, AVCOL_RANGE_JPEG);
     if (s->format == AV_PIX_FMT_NONE || s->depth.bits)
         return ff_cuda_filter_formats(ctx, cfg_in, cfg_out, AV_PIX_FMT_CUDA, CUDA_AS_INPUT, CUDA_AS_INPUT);
     if (!(av_pix_fmt_desc_get(s->format)->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)))
@@ -245,10 +278,10 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
 
 // clang-format off
 #define OFFSET(x) offsetof(DitherCUDAContext, x)
-#define MODE_CHOICE(ID, name, kind, kernel, needs, help) CUDA_CHOICE("dither", #name, help, DITHER_##ID),
+#define MODE_CHOICE(ID, name, kind, kernel, faithful, needs, help) CUDA_CHOICE("dither", #name, help, DITHER_##ID),
 static const AVOption dither_cuda_options[] = {
     { "palette", "auto, input (a second pad), a built-in name, or colours joined by |", OFFSET(palette_text), AV_OPT_TYPE_STRING, { .str = "auto" }, .flags = CUDA_COMMAND },
-    { "palette_file", "GIMP .gpl, JASC .pal or .hex file", OFFSET(palette_file), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
+    { "palette_file", "a .gpl, .pal, .act, .hex or .txt file", OFFSET(palette_file), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
     { "max_colors", "most colours in an auto palette", OFFSET(automatic.max_colors), AV_OPT_TYPE_INT, { .i64 = 256 }, 1, 256, CUDA_OPTION },
     { "dither", "dithering mode", OFFSET(mode), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, DITHER_NB_MODES - 1, CUDA_COMMAND, .unit = "dither" },
         CUDA_CHOICE("dither", "auto",            "sierra2_4a; blue_noise with depth",   -1),
@@ -269,7 +302,9 @@ static const AVOption dither_cuda_options[] = {
     { "depth", "use no palette, but cut each component to this many bits; 0 for off", OFFSET(depth.bits), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 16, CUDA_OPTION },
     { "temporal", "with depth, move the pattern by each frame's timestamp", OFFSET(depth.temporal), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
     { "three_colors", "let yliluoma1 also mix three colours in a 2x2 pattern", OFFSET(settings.three_colours), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
-    { "batch", "frames that error diffusion gathers and takes at once: faster, but later", OFFSET(batch), AV_OPT_TYPE_INT, { .i64 = 1 }, 1, DIFFUSE_FRAMES, CUDA_OPTION },
+    { "batch", "frames that error diffusion takes at once: faster, but later; 0 chooses, and 1 adds no delay", OFFSET(batch), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, DIFFUSE_FRAMES, CUDA_OPTION },
+    { "faithful", "keep light and hue with few colours", OFFSET(settings.faithful), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
+    { "pack", "give software gray frames of indices packed to this many bits: 1, 2, 4 or 8; 0 for off", OFFSET(ditherer.pack), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 8, CUDA_OPTION },
     { NULL }
 };
 

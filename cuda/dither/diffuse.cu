@@ -2,50 +2,11 @@
 
 /**
  * @file
- * Error diffusion as a wavefront, with the result of a serial scan.
- *
- * A pixel needs the errors of the rows above as far as REACH columns to its
- * right, so each row can run LAG = REACH + 1 columns behind the one above:
- *
- *     lane 0   . . . . . . . . x
- *     lane 1   . . . . . . x
- *     lane 2   . . . . x
- *
- * A warp takes a band of 32 rows and passes errors down by shuffles. Its last
- * lane writes them to memory for the next band, which polls them; each word
- * carries its own "written" bit, so no fence is needed. Bands are taken by
- * ticket, so a band waits only for one that is already running.
- *
- * A frame keeps only a warp for each band busy, so several take no longer than one.
+ * Error diffusion in 8-bit RGB, with the result of paletteuse's serial scan.
  */
 
-#include "core/vector.cuh"
-#include "dither/dither_args.h"
+#include "dither/wavefront.cuh"
 #include "palette/nearest.cuh"
-
-/// Where a pixel's error goes, in 1/DIVISOR. The rows are centred on the pixel.
-#define STENCIL(Name, divisor, reach, ...)                     \
-    struct Name {                                              \
-        static constexpr int DIVISOR = divisor, REACH = reach; \
-        static DEVICE int weight(int down, int right)          \
-        {                                                      \
-            constexpr int WEIGHTS[3][5] = {__VA_ARGS__};       \
-            return WEIGHTS[down][2 + right];                   \
-        }                                                      \
-    }
-
-// clang-format off
-STENCIL(Heckbert,        8, 0, {0, 0, 0, 3, 0}, {0, 0, 3, 2, 0});
-STENCIL(FloydSteinberg, 16, 1, {0, 0, 0, 7, 0}, {0, 3, 5, 1, 0});
-STENCIL(SierraLite,      4, 1, {0, 0, 0, 2, 0}, {0, 1, 1, 0, 0});
-STENCIL(Sierra2,        16, 2, {0, 0, 0, 4, 3}, {1, 2, 3, 2, 1});
-STENCIL(Sierra3,        32, 2, {0, 0, 0, 5, 3}, {2, 4, 5, 4, 2}, {0, 2, 3, 2, 0});
-STENCIL(Burkes,         32, 2, {0, 0, 0, 8, 4}, {2, 4, 8, 4, 2});
-STENCIL(Atkinson,        8, 1, {0, 0, 0, 1, 1}, {0, 1, 1, 1, 0}, {0, 0, 1, 0, 0});
-// clang-format on
-
-constexpr int MAX_POLLS = 1 << 26; ///< about half a minute
-constexpr uint64_t WRITTEN = 1ULL << 63;
 
 /// Errors travel as three signed 10-bit fields.
 DEVICE uint32_t pack_error(const int (&e)[3]) { return (e[0] & 1023) | (e[1] & 1023) << 10 | (e[2] & 1023) << 20; }
@@ -80,31 +41,6 @@ template <class Stencil> struct Neighbourhood {
     }
 };
 
-struct Area {
-    int x, y, width, height;
-};
-
-DEVICE Area area_to_dither(const DiffuseJob &job)
-{
-    if (!job.changes)
-        return {0, 0, job.argb.width, job.argb.height};
-    const CUDABox box = *job.changes;
-    if (!box.area) // paletteuse redoes the last pixel of an unchanged frame
-        return {job.argb.width - 1, job.argb.height - 1, 1, 1};
-    return {(int)~box.not_x1, (int)~box.not_y1, (int)(box.x2 - ~box.not_x1) + 1, (int)(box.y2 - ~box.not_y1) + 1};
-}
-
-/// Returns a word of the band above once it is written. seen is what an earlier load gave.
-DEVICE uint64_t await(const uint64_t *word, uint64_t seen)
-{
-    for (int polls = 0; !(seen & WRITTEN); polls++) {
-        if (polls == MAX_POLLS)
-            trap();
-        seen = load_live(word);
-    }
-    return seen;
-}
-
 template <class Stencil> DEVICE void diffuse(const DiffuseArgs &a)
 {
     constexpr int LAG = Stencil::REACH + 1;
@@ -113,9 +49,9 @@ template <class Stencil> DEVICE void diffuse(const DiffuseArgs &a)
     };
     SHARED(Palette, palette);
     const DiffuseJob &job = a.job[block_y()];
-    const Area area = area_to_dither(job);
-    const int lane = lane_id(), band = shuffle(lane ? 0 : (int)atomic_add(job.handoff, (uint64_t)1), 0);
-    const int rows = lesser(area.height - band * DIFFUSE_BAND, DIFFUSE_BAND);
+    const Band band(job);
+    const Area area = band.area;
+    const int lane = lane_id(), rows = band.rows, y = band.y;
 
     if (rows <= 0)
         return;
@@ -123,11 +59,10 @@ template <class Stencil> DEVICE void diffuse(const DiffuseArgs &a)
         palette.colour[i] = a.lookup.palette->colour[i];
     sync_warp();
 
-    const int y = area.y + band * DIFFUSE_BAND + lesser(lane, rows - 1);
-    const unsigned width = lane < rows ? area.width : 0, width_above = band ? area.width : 0;
+    const unsigned width = band.width, width_above = band.width_above;
     const uint32_t *const pixels = &pixel_at<uint32_t>(job.argb, area.x, y);
     uint8_t *const indices = &pixel_at<uint8_t>(job.indices, area.x, y);
-    uint64_t *const to_below = job.handoff + 1 + (int64_t)band * area.width;
+    uint64_t *const to_below = job.handoff + 1 + (int64_t)band.number * area.width;
     const uint64_t *const from_above = to_below - width_above;
     const bool two_rows = Stencil::weight(2, 0);
     using Around = Neighbourhood<Stencil>;

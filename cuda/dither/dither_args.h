@@ -26,17 +26,23 @@ typedef struct PaletteErrorArgs {
     uint64_t *sum; ///< of the squared RGB distances to the nearest colours
 } PaletteErrorArgs;
 
+typedef struct PackArgs {
+    CUDAPlane indices, bytes;
+    int bits;
+} PackArgs;
+
 #define DIFFUSE_BAND   32 ///< rows: one for each lane of a warp
 #define DIFFUSE_FRAMES 16 ///< the most in one launch
 
 typedef struct DiffuseJob {
-    CUDAPlane argb, indices;
-    const CUDABox *changes; ///< only this is dithered; optional
-    uint64_t *handoff;      ///< zeros: a ticket counter, then a row of errors for each band
+    CUDAPlane argb, indices; ///< in linear light, argb has aims
+    const CUDABox *changes;  ///< only this is dithered; optional
+    uint64_t *handoff;       ///< zeros: a ticket counter, then a row of errors for each band
 } DiffuseJob;
 
 typedef struct DiffuseArgs {
     PaletteLookup lookup;
+    const struct Inks *inks; ///< in linear light
     int strength;
     DiffuseJob job[DIFFUSE_FRAMES];
 } DiffuseArgs;
@@ -61,6 +67,7 @@ typedef struct PlanArgs {
     CUDAPlane argb, indices; ///< a batch of rows
     int top;                 ///< its first row in the picture
     int is_pair;             ///< a plan is two colours and their ratio, and not a list
+    int from, at_once;       ///< which of its new plans a launch makes
     int three_colours;
     int size;         ///< entries in a plan
     int knoll_factor; ///< of 65536

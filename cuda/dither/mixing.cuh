@@ -5,6 +5,14 @@
  * Yliluoma's and Knoll's plans: which palette entries mix to a colour. A warp
  * makes one plan. A search's key is its cost followed by its choice, so the
  * least key breaks ties towards the lower index.
+ *
+ *     lane       0    1   ...  31     each tries every 32nd choice ...
+ *     key      cost | node | ...      ... and warp_min() gives all of them the winner
+ *     list     [n n n m m n k ...]    in shared memory; sorted by luma at the end
+ *
+ * Invariant: outside a search, all lanes hold the same light, cost and list length.
+ * A search skips only choices that provably cost more than one already seen, so
+ * its answer is that of trying them all.
  */
 
 #ifndef AVFILTER_CUDA_DITHER_MIXING_CUH
@@ -34,11 +42,50 @@ DEVICE Colour midway(const Colour &p, const Colour &q)
     return Colour::of([&](int k) { return (p.c[k] + q.c[k]) >> 1; });
 }
 
+/// A colour where the metric is Euclid's, for bounds.
+struct alignas(16) Place {
+    float c[4];
+
+    static DEVICE Place of(const Colour &p)
+    {
+        return {{473.550F * (float)p.c[0], 663.513F * (float)p.c[1], 292.404F * (float)p.c[2],
+                 (float)METRIC_Y(p.c[0], p.c[1], p.c[2])}};
+    }
+    DEVICE Place minus(const Place &q, float times = 1) const
+    {
+        return {{mad(q.c[0], -times, c[0]), mad(q.c[1], -times, c[1]), mad(q.c[2], -times, c[2]),
+                 mad(q.c[3], -times, c[3])}};
+    }
+    DEVICE float dot(const Place &q) const
+    {
+        return mad(c[0], q.c[0], mad(c[1], q.c[1], mad(c[2], q.c[2], c[3] * q.c[3])));
+    }
+};
+
+/// Bounds on light, in each channel.
+struct LightBox {
+    Colour low, width;
+
+    /// For the light that must join "rest" to bring the mean of count colours into this box.
+    DEVICE LightBox to_add(const Colour &rest, int count) const
+    {
+        return {Colour::of([&](int k) { return low.c[k] * count - rest.c[k]; }),
+                Colour::of([&](int k) { return width.c[k] * count; })};
+    }
+    DEVICE bool holds(const Colour &light, int times) const
+    {
+        const auto in = [&](int k) { return (uint32_t)(light.c[k] * times) - low.c[k] <= (uint32_t)width.c[k]; };
+        return in(0) && in(1) && in(2);
+    }
+};
+
 /// What the warps of a block share. Entries of a list are nodes.
 struct PlanTables {
     uint32_t rgb[256];
     Colour light[256];
-    uint8_t node_of[256]; ///< by palette index
+    Place place[256];
+    uint8_t by_green[256]; ///< the nodes in the order of their green light
+    uint8_t node_of[256];  ///< by palette index
     uint8_t list[CUDA_THREADS / 32][PLAN_SIZE];
     uint32_t step[PLAN_LEVELS + 1];
 };
@@ -49,6 +96,11 @@ struct Mixer {
     uint8_t *list;
     int nodes, size;
     Colour target;
+
+    static DEVICE int lowest_of(uint64_t bits)
+    {
+        return (uint32_t)bits ? lowest_bit(bits) : 32 + lowest_bit(bits >> 32);
+    }
 
     DEVICE Colour colour(int node) const { return Colour::unpack(tables.rgb[node]); }
 
@@ -83,26 +135,44 @@ struct Mixer {
     /**
      * Mode 1. Costs are times 20 size, which makes them whole. A pair costs at
      * least size times its own distance, and they come sorted by that, so the
-     * search stops early. Writes p, q, the ratio and a third colour, or -1 as the ratio.
+     * search stops early. It is worked out only if its line passes near the target.
+     * Writes p, q, the ratio and a third colour, or -1 as the ratio.
      */
     DEVICE void yliluoma1(uint8_t *plan) const
     {
         const int pairs = nodes * (nodes + 1) / 2;
         uint64_t best = UINT64_MAX;
 
-        for (int first = 0; first < pairs; first += 32) {
-            const int pair = a.pairs[lesser(first + lane_id(), pairs - 1)];
+        const Place place = Place::of(target);
+        float limit = 1e30F; // a little over the best cost, by size
+
+        for (int first = 0, next = a.pairs[lesser(lane_id(), pairs - 1)]; first < pairs; first += 32) {
+            constexpr float ROUNDING = 1400; // of a mix: a level in each channel
+            const int pair = next;
+            const Place way = tables.place[pair & 0xff].minus(tables.place[pair >> 8]),
+                        off = place.minus(tables.place[pair >> 8]);
+            const float length = way.dot(way);
+            const Place aside = off.minus(way, saturate(off.dot(way) * fast_inverse(length + 1)));
+            const float gap = greater(fast_sqrt(aside.dot(aside)) - ROUNDING, 0.0F);
+
+            next = a.pairs[lesser(first + 32 + lane_id(), pairs - 1)];
+            if (!warp_any(mad(20 * gap, gap, length) <= limit)) {
+                if (warp_any(length > limit))
+                    break;
+                continue;
+            }
+
             const Colour p = colour(pair >> 8), q = colour(pair & 0xff);
             const uint64_t apart = distance(p, q);
-            if (warp_any(!lane_id() && apart * size > best >> 16))
-                break;
             const int r = ratio(p, q);
             const Colour mix =
                 Colour::of([&](int k) { return p.c[k] + r * (q.c[k] - p.c[k]) * (PLAN_SIZE / size) / PLAN_SIZE; });
             const uint64_t key =
                 (20 * size * distance(target, mix) + apart * (greater(2 * r - size, size - 2 * r) + size)) << 16 | pair;
-            if (warp_any(key < best))
+            if (warp_any(key < best)) {
                 best = warp_min(lesser(best, key));
+                limit = (float)(best >> 16) * 1.01F / (float)size;
+            }
         }
 
         uint64_t cost = best >> 16;
@@ -176,18 +246,47 @@ struct Mixer {
         return Colour::of([&](int k) { return light.c[k] + tables.light[node].c[k] * times; });
     }
 
-    DEVICE void yliluoma2() const
+    /// Holds every mean light that is no further than this from the target.
+    DEVICE LightBox box_for(uint64_t cost) const
     {
-        Colour light = {};
+        const float reach = fast_sqrt((float)cost);
+        LightBox box;
+#pragma unroll
+        for (int k = 0; k < 3; k++) {
+            const int levels = (int)(reach * (k == 0 ? 1 / 473.0F : k == 1 ? 1 / 663.0F : 1 / 292.0F));
+            const int first = target.c[k] * PLAN_LEVEL_SCALE - levels, last = first + 2 * levels;
 
+            box.low.c[k] = first > 0 ? tables.step[first - 1] >> 8 : 0;
+            box.width.c[k] = (last < PLAN_LEVELS ? (tables.step[last] >> 8) + 1 : 1 << 24) - box.low.c[k];
+        }
+        return box;
+    }
+
+    DEVICE void yliluoma2(int nearest_node) const
+    {
+        Colour light = {}, own[256 / 32];
+
+#pragma unroll
+        for (int i = 0; i < 256 / 32; i++)
+            own[i] = tables.light[lesser(32 * i + lane_id(), nodes - 1)];
         for (int length = 0; length < size;) {
             const int choices = highest_bit(clamp(length, 1, size - length)) + 1;
-            uint64_t best = UINT64_MAX;
-            for (int log2_times = 0; log2_times < choices; log2_times++)
-                for (int n = lane_id(); n < nodes; n += 32) {
-                    const uint64_t cost = mean_distance(plus(light, n, 1 << log2_times), length + (1 << log2_times));
-                    best = lesser(best, cost << 11 | n << 3 | log2_times);
-                }
+            const LightBox box = box_for(mean_distance(plus(light, nearest_node, 1), length + 1));
+            uint64_t best = UINT64_MAX, hopeful = 0; // a byte for each choice, and a bit for each of the lane's nodes
+
+            for (int log2_times = 0; log2_times < choices; log2_times++) {
+                const LightBox wanted = box.to_add(light, length + (1 << log2_times));
+                uint32_t bits = 0;
+#pragma unroll
+                for (int i = 0; i < 256 / 32; i++)
+                    bits |= wanted.holds(own[i], 1 << log2_times) << i;
+                hopeful |= (uint64_t)(bits & ((1 << (nodes + 31 - lane_id()) / 32) - 1)) << 8 * log2_times;
+            }
+            for (; hopeful; hopeful &= hopeful - 1) {
+                const int bit = lowest_of(hopeful), n = bit % 8 * 32 + lane_id(), log2_times = bit / 8;
+                const uint64_t cost = mean_distance(plus(light, n, 1 << log2_times), length + (1 << log2_times));
+                best = lesser(best, cost << 11 | n << 3 | log2_times);
+            }
             best = warp_min(best);
             const int node = best >> 3 & 0xff, times = 1 << (best & 7);
             fill(length, length + times, node);
@@ -207,22 +306,32 @@ struct Mixer {
 
     static DEVICE int count_slots(uint64_t bits) { return count_bits(bits) + count_bits(bits >> 32); }
 
-    /// The best p << 8 | q to share count slots, p taking the smaller half, behind its cost.
-    DEVICE uint64_t best_halves(const Colour &rest, int count) const
+    /**
+     * The best p << 8 | q to share count slots, p taking the smaller half, behind its cost; if that is
+     * at most the given one. Each p leaves q only a narrow range of green.
+     */
+    DEVICE uint64_t best_halves(const Colour &rest, int count, uint64_t cost) const
     {
+        const int larger = count - count / 2,
+                  choices = count > 1 ? nodes : lesser(nodes, 2); // without slots, the first will do
+        const auto green = [&](int i) { return tables.light[tables.by_green[i]].c[1] * larger; };
         uint64_t best = UINT64_MAX;
-        int p = lane_id() / nodes, q = lane_id() % nodes;
-        const int p_step = 32 / nodes, q_step = 32 % nodes;
 
-        while (p < nodes) {
-            if (p != q)
-                best = lesser(best, mean_distance(plus(plus(rest, p, count / 2), q, count - count / 2), size) << 16 |
-                                        p << 8 | q);
-            q += q_step;
-            p += p_step + (q >= nodes);
-            q -= q >= nodes ? nodes : 0;
+        for (int p = lane_id(); p - lane_id() < choices; p += 32) {
+            const Colour with_p = plus(rest, lesser(p, nodes - 1), count / 2);
+            const LightBox wanted = box_for(lesser(cost, best >> 16)).to_add(with_p, size);
+            int i = 0;
+
+            for (int stride = 1 << highest_bit(nodes); stride; stride /= 2)
+                i += i + stride <= nodes && green(i + stride - 1) < wanted.low.c[1] ? stride : 0;
+            for (; p < choices && i < nodes && green(i) <= wanted.low.c[1] + wanted.width.c[1]; i++) {
+                const int q = tables.by_green[i];
+                if (p != q && wanted.holds(tables.light[q], larger))
+                    best = lesser(best, mean_distance(plus(with_p, q, larger), size) << 16 | p << 8 | q);
+            }
+            best = warp_min(best);
         }
-        return warp_min(best);
+        return best;
     }
 
     DEVICE void yliluoma3(int nearest_node) const
@@ -236,9 +345,9 @@ struct Mixer {
 
             sync_warp();
             while (unseen) {
-                const int node = list[(uint32_t)unseen ? lowest_bit(unseen) : 32 + lowest_bit(unseen >> 32)];
+                const int node = list[lowest_of(unseen)];
                 const uint64_t slots = slots_of(node);
-                const uint64_t best = best_halves(plus(light, node, -count_slots(slots)), count_slots(slots));
+                const uint64_t best = best_halves(plus(light, node, -count_slots(slots)), count_slots(slots), cost);
                 if (best >> 16 < cost || (best >> 16 == cost && node < old)) {
                     cost = best >> 16;
                     old = node;

@@ -45,21 +45,31 @@ template <PlanMode MODE> DEVICE void make_plans(const PlanArgs &a)
     constexpr bool IN_LIGHT = MODE == PLAN_YLILUOMA2 || MODE == PLAN_YLILUOMA3;
     SHARED(PlanTables, tables);
     const PaletteNodes *palette = a.lookup.palette;
-    const int added = a.counters->added, t = thread_id();
+    const int added = lesser((int)a.counters->added, a.from + a.at_once), t = thread_id();
 
-    if (block_x() * WARPS >= added)
+    if (a.from + block_x() * WARPS >= added)
         return;
     if (t < palette->nb_nodes) {
         const uint32_t rgb = tables.rgb[t] = palette->colour[palette->node[t].index];
         tables.node_of[palette->node[t].index] = t;
+        if (MODE == PLAN_YLILUOMA1)
+            tables.place[t] = Place::of(Colour::unpack(rgb));
         if (IN_LIGHT)
             tables.light[t] = Colour::of([&](int k) { return (int)a.gamma->light[channel(rgb, k)]; });
     }
     for (int i = t; IN_LIGHT && i < PLAN_LEVELS; i += CUDA_THREADS)
         tables.step[i] = a.gamma->step[i];
     sync_block();
+    if (MODE == PLAN_YLILUOMA3) {
+        int rank = 0;
+        for (int n = 0; t < palette->nb_nodes && n < palette->nb_nodes; n++)
+            rank += (channel(tables.rgb[n], 1) << 8 | n) < (channel(tables.rgb[t], 1) << 8 | t);
+        if (t < palette->nb_nodes)
+            tables.by_green[rank] = t;
+        sync_block();
+    }
 
-    for (int n = block_x() * WARPS + warp_id(); n < added; n += grid_width() * WARPS) {
+    for (int n = a.from + block_x() * WARPS + warp_id(); n < added; n += grid_width() * WARPS) {
         const uint32_t slot = a.counters->first + n;
         const Mixer mixer = {
             a, tables, tables.list[warp_id()], palette->nb_nodes, a.size, Colour::unpack(a.colour_of[slot])};
@@ -77,7 +87,7 @@ template <PlanMode MODE> DEVICE void make_plans(const PlanArgs &a)
             if (MODE == PLAN_YLILUOMA3 || !(nearest >> 8))
                 mixer.fill(0, a.size, nearest & 0xff);
             if (nearest >> 8)
-                MODE == PLAN_YLILUOMA2 ? mixer.yliluoma2() : mixer.yliluoma3(nearest & 0xff);
+                MODE == PLAN_YLILUOMA2 ? mixer.yliluoma2(nearest & 0xff) : mixer.yliluoma3(nearest & 0xff);
         }
         mixer.write_sorted(plan);
     }

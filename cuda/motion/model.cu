@@ -221,7 +221,7 @@ KERNEL(model_learn, ModelArgs, CUDA_THREADS)
     noise.unrest = clamp(mad(elapsed, is_covered && !stays ? 1 : -2, noise.unrest), 0.0F, 2 * UNREST_TIME);
     if (!is_covered || noise.unrest > UNREST_TIME) {
         const ModelNoise d = a.deviation[i];
-        const float share = elapsed / (lesser(background.seen + 1, NOISE_TIME) + elapsed);
+        const float share = elapsed / (lesser(lesser(background.seen, a.age) + 1, NOISE_TIME) + elapsed);
 
         noise = {mad(d.luma - noise.luma, share, noise.luma), mad(d.chroma - noise.chroma, share, noise.chroma),
                  mad(d.slope - noise.slope, share, noise.slope), noise.unrest};

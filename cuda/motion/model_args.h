@@ -45,6 +45,7 @@ typedef struct ModelArgs {
     float sensitivity; ///< scales the squared thresholds
     int hides_shadows;
     float elapsed; ///< since the last frame
+    float age;     ///< since the start
     float start;   ///< for how long a new background counts as seen
 } ModelArgs;
 

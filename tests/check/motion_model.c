@@ -24,7 +24,10 @@ typedef struct Stage {
     int leaves;         ///< how much the right quarter flickers
 } Stage;
 
-static int is_inside(int left, int x, int y) { return left && x >= left && x < left + SIDE && y >= TOP && y < TOP + SIDE; }
+static int is_inside(int left, int x, int y)
+{
+    return left && x >= left && x < left + SIDE && y >= TOP && y < TOP + SIDE;
+}
 
 static AVFrame *photograph(Stage s)
 {
@@ -32,12 +35,14 @@ static AVFrame *photograph(Stage s)
 
     FOR_PIXELS(f) {
         const int on_person = is_inside(s.person, x, y), noise = x >= WIDTH * 3 / 4 ? 2 + s.leaves : 2;
-        const double light = (1 + s.light) * (is_inside(s.shadow, x, y) ? 0.65 : 1);
-        const double wall[3] = {100 + 25 * sin(x / 9.0) + 15 * cos(y / 5.0), -12, 10},
+        const double light     = (1 + s.light) * (is_inside(s.shadow, x, y) ? 0.65 : 1);
+        const double wall[3]   = {100 + 25 * sin(x / 9.0) + 15 * cos(y / 5.0), -12, 10},
                      person[3] = {40 + (x - s.person) / 4 % 2 * 20, 25, -20};
 
         for (int c = 0; c < 3; c++)
-            put(f, c, x, y, (c ? 128 : 16) + lrint((on_person ? person : wall)[c] * light) + random_in(-noise, noise) / (c ? 2 : 1));
+            put(f, c, x, y,
+                (c ? 128 : 16) + lrint((on_person ? person : wall)[c] * light) +
+                    random_in(-noise, noise) / (c ? 2 : 1));
     }
     return f;
 }
@@ -80,10 +85,7 @@ static Stage only_shadow(double t) { return (Stage){.shadow = t < 1 ? 0 : 70}; }
 static Stage lamp_goes_on(double t) { return (Stage){.person = t < 0.8 ? 0 : 30, .light = t < 1 ? 0 : 0.6}; }
 static Stage windy(double t) { return (Stage){.person = t < 5.9 ? 0 : 30, .leaves = 22}; }
 
-TEST(model_clears_a_ghost_within_a_second)
-{
-    check_mask(film("", walks_off, 1, 25, NULL), 68);
-}
+TEST(model_clears_a_ghost_within_a_second) { check_mask(film("", walks_off, 1, 25, NULL), 68); }
 
 TEST(model_starts_from_the_empty_scene)
 {
@@ -118,5 +120,5 @@ TEST(model_learns_what_always_flickers)
     const AVFrame *mask = film("", windy, 6, 25, NULL);
 
     check_mask(mask, 30);
-    CHECK(number(mask, "lavfi.framediff_cuda.x2") < WIDTH / 2);
+    CHECK(number(mask, "framediff_cuda.x2") < WIDTH / 2);
 }

@@ -35,7 +35,7 @@ test_events_recipe_logs_each_visit() {
 test_events_recipe_with_the_empty_scene() {
     yard
     stock -i camera.mp4 -frames:v 1 empty.png
-    stock -ss 4 -i camera.mp4 -c:v mpeg4 -q:v 1 late.mp4
+    stock -ss 4 -i camera.mp4 -c:v mpeg4 -q:v 1 -g 1 late.mp4
     mv late.mp4 camera.mp4
     manual $MOTION empty_scene
     equal "$(spans motion all.jsonl)" '0 1 6 7'

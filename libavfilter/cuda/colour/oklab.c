@@ -28,11 +28,16 @@ static int cube_root(int64_t x)
     return root;
 }
 
-static int light(int code)
+double ff_cuda_srgb_light(int code)
 {
     const double v = code / 255.0;
 
-    return lrint(OKLAB_ONE * (v < 0.04045 ? v / 12.92 : pow((v + 0.055) / 1.055, 2.4)));
+    return v < 0.04045 ? v / 12.92 : pow((v + 0.055) / 1.055, 2.4);
+}
+
+static int light(int code)
+{
+    return lrint(OKLAB_ONE * ff_cuda_srgb_light(code));
 }
 
 static int dot(const int64_t row[3], const int v[3])

@@ -15,6 +15,9 @@ typedef struct OkLab {
     int L, a, b;
 } OkLab;
 
+/// From 0 to 1, for an 8-bit sRGB code.
+double ff_cuda_srgb_light(int code);
+
 /// Of an sRGB colour, 0xRRGGBB.
 OkLab ff_cuda_oklab(uint32_t rgb);
 

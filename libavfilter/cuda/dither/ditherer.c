@@ -17,6 +17,7 @@
 #include "palette/palette_tree.h"
 
 CUDA_KERNEL(sum_palette_error);
+CUDA_KERNEL(pack_indices);
 CUDA_KERNEL(plans_evict);
 CUDA_KERNEL(plans_claim);
 CUDA_KERNEL(plans_apply);
@@ -29,21 +30,14 @@ CUDA_KERNEL(plans_apply);
 #define MAX_PLANS   (1 << 21)
 #define MAX_PLANNED (1 << 19) ///< pixels at a time
 
-static int scaled_strength(const DitherSettings *s)
-{
-    return lrintf(s->strength * DITHER_UNIT);
-}
-
 /// Uploads what the mode adds to each pixel, or the entry of its plan that each pixel takes.
 static void upload_map(CUDADevice *dev, CUDADitherer *d)
 {
     const DitherSettings *s = &d->settings;
-    const int planned = ff_cuda_dither_mode(s)->kind == DITHER_PLANNED, strength = scaled_strength(s);
+    const int planned = ff_cuda_dither_mode(s)->kind == DITHER_PLANNED, strength = ff_cuda_dither_strength(s);
     const int spacing = s->mode == DITHER_BLUE_NOISE ? ff_cuda_palette_spacing(&d->nodes) : 0;
     int16_t map[THRESHOLD_MAP_SIZE];
-    const int levels = ff_cuda_threshold_map(map, planned                        ? s->matrix
-                                                  : s->mode == DITHER_BLUE_NOISE ? MAP_BLUE_NOISE
-                                                                                 : MAP_BAYER8);
+    const int levels = ff_cuda_dither_map(map, s);
     const int size = d->plan_size = FFMIN(levels, PLAN_SIZE);
 
     for (int i = 0; i < THRESHOLD_MAP_SIZE; i++) {
@@ -52,7 +46,7 @@ static void upload_map(CUDADevice *dev, CUDADitherer *d)
         if (s->mode == DITHER_KNOLL)
             map[i] = entry;
         else if (planned)
-            map[i] = av_clip(size / 2 + (entry - size / 2) * strength / DITHER_UNIT, 0, size - 1);
+            map[i] = ff_cuda_dither_entry(s, entry, size);
         else if (s->mode == DITHER_BAYER)
             map[i] = ((map[i] >> s->bayer_scale) - (32 >> s->bayer_scale)) * strength / DITHER_UNIT;
         else // just under half the spacing each way, so that evenly spaced colours stay as they are
@@ -72,6 +66,15 @@ static void upload_pairs(CUDADevice *dev, CUDADitherer *d)
     else
         ff_cuda_upload(dev, &d->pairs, pairs, count * sizeof(*pairs));
     av_free(pairs);
+}
+
+static int last_index(const CUDADitherer *d)
+{
+    int last = d->lookup.transparent;
+
+    for (int i = 0; i < d->nodes.nb_nodes; i++)
+        last = FFMAX(last, d->nodes.node[i].index);
+    return last;
 }
 
 int ff_cuda_ditherer_set(CUDADevice *dev, CUDADitherer *d, const CUDAPalette *palette, const DitherSettings *settings)
@@ -107,6 +110,15 @@ int ff_cuda_ditherer_set(CUDADevice *dev, CUDADitherer *d, const CUDAPalette *pa
             d->lookup.alpha_threshold = settings->alpha_threshold;
         }
     }
+    if (d->pack && last_index(d) >> d->pack) {
+        av_log(dev->log, AV_LOG_ERROR, "pack=%d holds indices up to %d, but the palette uses %d. Give a larger pack.\n",
+               d->pack, (1 << d->pack) - 1, last_index(d));
+        ff_cuda_fail(dev, AVERROR(EINVAL));
+    }
+    if (settings->faithful) {
+        ff_cuda_faithful_set(dev, &d->faithful, &d->nodes, &d->lookup, settings);
+        return dev->error;
+    }
     upload_map(dev, d);
     if (needs & NEEDS_PAIRS)
         upload_pairs(dev, d);
@@ -125,22 +137,27 @@ static PaletteLookup lookup_for(CUDADevice *dev, CUDADitherer *d, const CUDAPlan
 /// All the queued pictures at once.
 static void diffuse(CUDADevice *dev, CUDADitherer *d)
 {
+    const DitherMode *mode = ff_cuda_dither_mode(&d->settings);
     const CUDAPlane *first = &d->queued[0]->argb.current;
-    const int bands        = ff_cuda_blocks(first->height, DIFFUSE_BAND);
-    const size_t words = 1 + (size_t)bands * first->width, size = d->nb_queued * words * sizeof(uint64_t);
-    uint64_t *handoff = ff_cuda_reserve(dev, &d->handoff, size);
-    DiffuseArgs args  = {.strength = scaled_strength(&d->settings)};
+    const int bands = ff_cuda_blocks(first->height, DIFFUSE_BAND), faithful = d->settings.faithful;
+    const size_t words = 1 + (size_t)bands * first->width * (1 + faithful),
+                 size  = d->nb_queued * words * sizeof(uint64_t);
+    uint64_t *handoff  = ff_cuda_reserve(dev, &d->handoff, size);
+    DiffuseArgs args   = {.inks = d->faithful.args.inks, .strength = ff_cuda_dither_strength(&d->settings)};
 
     for (int i = 0; i < d->nb_queued && dev->error >= 0; i++) {
-        CUDAARGB *argb = &d->queued[i]->argb;
+        DitherJob *job = d->queued[i];
 
-        args.lookup = lookup_for(dev, d, &argb->current);
-        args.job[i] = (DiffuseJob){argb->current, d->queued[i]->indices, .handoff = handoff + i * words};
+        args.job[i] = (DiffuseJob){job->argb.current, job->indices, .handoff = handoff + i * words};
+        if (faithful)
+            args.job[i].argb = ff_cuda_faithful_aims(dev, &d->faithful, &job->aims, &job->argb.current);
+        else
+            args.lookup = lookup_for(dev, d, &job->argb.current);
         if (d->settings.rectangle && !d->is_fresh)
-            args.job[i].changes = ff_cuda_argb_changes(dev, argb);
+            args.job[i].changes = ff_cuda_argb_changes(dev, &job->argb);
     }
     ff_cuda_clear(dev, handoff, size);
-    ff_cuda_launch(dev, &ff_cuda_dither_mode(&d->settings)->kernel, (CUDAGrid){bands, d->nb_queued, .threads = 32},
+    ff_cuda_launch(dev, faithful ? &mode->faithful : &mode->kernel, (CUDAGrid){bands, d->nb_queued, .threads = 32},
                    &args);
 }
 
@@ -177,6 +194,16 @@ static CUDAPlane rows_of(CUDAPlane plane, int top, int count)
     return plane;
 }
 
+/// The costly searches take several launches, so that none comes near a desktop's watchdog.
+static int plans_at_once(const CUDADitherer *d)
+{
+    const int nodes = d->nodes.nb_nodes, mode = d->settings.mode;
+
+    if (mode == DITHER_YLILUOMA1 && d->settings.three_colours)
+        return FFMIN((1 << 28) / (nodes * nodes), MAX_PLANNED);
+    return mode == DITHER_YLILUOMA3 ? FFMIN((1 << 23) / nodes, MAX_PLANNED) : MAX_PLANNED;
+}
+
 static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb, const CUDAPlane *indices)
 {
     const DitherSettings *s  = &d->settings;
@@ -186,6 +213,7 @@ static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb
     PlanArgs args            = {
                    .lookup        = mode->needs & NEEDS_NEAREST ? lookup_for(dev, d, argb) : d->lookup,
                    .is_pair       = !!(mode->needs & NEEDS_PAIRS),
+                   .at_once       = plans_at_once(d),
                    .three_colours = s->three_colours,
                    .size          = d->plan_size,
                    .knoll_factor  = lrint(0.09 * s->strength * 65536),
@@ -204,7 +232,8 @@ static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb
         pixels.y     = args.argb.height;
         ff_cuda_launch(dev, &plans_evict, whole_gpu, &args);
         ff_cuda_launch(dev, &plans_claim, pixels, &args);
-        ff_cuda_launch(dev, &mode->kernel, whole_gpu, &args);
+        for (args.from = 0; args.from < argb->width * args.argb.height; args.from += args.at_once)
+            ff_cuda_launch(dev, &mode->kernel, whole_gpu, &args);
         ff_cuda_launch(dev, &plans_apply, pixels, &args);
     }
 }
@@ -215,8 +244,16 @@ void ff_cuda_ditherer_queue(CUDADevice *dev, CUDADitherer *d, DitherJob *job)
     d->queued[d->nb_queued++] = job;
 }
 
-static int write_frame(CUDADevice *dev, const CUDADitherer *d, const DitherJob *job)
+static int write_frame(CUDADevice *dev, CUDADitherer *d, const DitherJob *job)
 {
+    if (job->out->format == AV_PIX_FMT_GRAY8) {
+        const PackArgs args = {job->indices,
+                               ff_cuda_scratch_plane(dev, &d->packed, job->out->width, job->out->height, 1), d->pack};
+
+        ff_cuda_launch(dev, &pack_indices, (CUDAGrid){ff_cuda_blocks(job->out->width, CUDA_THREADS), job->out->height},
+                       &args);
+        return ff_cuda_download_plane(dev, job->out->data[0], job->out->linesize[0], &args.bytes);
+    }
     if (job->out->format != AV_PIX_FMT_PAL8)
         return ff_cuda_expand_indices(dev, &job->image, job->out, &job->indices, d->lookup.palette->colour);
     ff_cuda_palette_pad((uint32_t *)job->out->data[1], &d->palette);
@@ -233,7 +270,9 @@ int ff_cuda_ditherer_finish(CUDADevice *dev, CUDADitherer *d)
         const DitherJob *job = d->queued[i];
         const CUDAPlane *in  = &job->argb.current;
 
-        if (mode->kind == DITHER_PLANNED)
+        if (mode->kind != DITHER_DIFFUSION && d->settings.faithful)
+            ff_cuda_faithful_mix(dev, &d->faithful, &d->settings, in, &job->indices);
+        else if (mode->kind == DITHER_PLANNED)
             follow_plans(dev, d, in, &job->indices);
         else if (mode->kind == DITHER_ORDERED)
             ff_cuda_launch(dev, &mode->kernel, ff_cuda_run_grid(in->width, in->height),

@@ -9,43 +9,22 @@
 #ifndef AVFILTER_CUDA_DITHER_DITHERER_H
 #define AVFILTER_CUDA_DITHER_DITHERER_H
 
-#include "dither/dither_args.h"
-#include "dither/modes.h"
+#include "dither/faithful.h"
 #include "palette/argb.h"
 #include "palette/palette.h"
-
-typedef struct DitherSettings {
-    int mode;   ///< a DitherModeID
-    int matrix; ///< a ThresholdMap
-    float strength;
-    int bayer_scale;
-    int rectangle; ///< diffuse only where the frame changed
-    int alpha_threshold;
-    int three_colours;
-} DitherSettings;
-
-static inline const DitherMode *ff_cuda_dither_mode(const DitherSettings *settings)
-{
-    return &ff_cuda_dither_modes[settings->mode];
-}
-
-static inline int ff_cuda_same_settings(const DitherSettings *a, const DitherSettings *b)
-{
-    return a->mode == b->mode && a->matrix == b->matrix && a->strength == b->strength &&
-           a->bayer_scale == b->bayer_scale && a->rectangle == b->rectangle &&
-           a->alpha_threshold == b->alpha_threshold && a->three_colours == b->three_colours;
-}
 
 /// A picture on its way. The buffers serve the next picture too.
 typedef struct DitherJob {
     CUDAARGB argb;
-    AVFrame *out;    ///< tagged already; pal8 in software, or else
+    AVFrame *out;    ///< tagged already; pal8 or packed gray in software, or else
     CUDAImage image; ///< its CUDA picture
     CUDAPlane indices;
-    CUDABuffer index_plane;
+    CUDABuffer index_plane, aims;
 } DitherJob;
 
 typedef struct CUDADitherer {
+    int pack; ///< option: bits of an index in gray output
+
     CUDAPalette palette;
     DitherSettings settings;
     PaletteNodes nodes;
@@ -57,8 +36,9 @@ typedef struct CUDADitherer {
 
     DitherJob *queued[DIFFUSE_FRAMES];
     int nb_queued;
-    CUDABuffer device_palette, oklab, table, map, handoff, mse;
+    CUDABuffer device_palette, oklab, table, map, handoff, mse, packed;
     CUDABuffer gamma, pairs, slots, plan_colours, plans, counters;
+    CUDAFaithful faithful;
 } CUDADitherer;
 
 /// Does nothing if the palette and settings are those in use. Otherwise it first finishes with the old ones.

@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+#include "libavutil/avstring.h"
 #include "libavutil/hwcontext.h"
 #include "libavutil/mem.h"
 #include "libavutil/pixdesc.h"
@@ -426,17 +427,32 @@ void ff_cuda_filter_inherit(AVFilterContext *ctx, AVFilterContext *old)
 {
     CUDAFilter *f = ctx->priv;
 
-    f->predecessor = old;
+    f->predecessor     = old;
+    f->will_be_drained = 1;
+}
+
+int ff_cuda_filter_may_delay(const AVFilterContext *ctx)
+{
+    for (int i = 0; i < ctx->graph->nb_filters; i++) {
+        const AVFilterContext *other = ctx->graph->filters[i];
+
+        if (other->nb_outputs > 1 || av_match_name(other->filter->name, "sendcmd,zmq"))
+            return 0;
+    }
+    return ((const CUDAFilter *)ctx->priv)->will_be_drained;
 }
 
 int ff_cuda_filter_finish(AVFilterContext *ctx)
 {
     CUDAFilter *f = ctx->priv;
+    int ret       = 0;
 
-    if (!f->ops->finish)
-        return 0;
-    ff_cuda_enter(&f->dev);
-    return ff_cuda_leave(&f->dev, f->ops->finish(ctx));
+    if (f->ops->finish) {
+        ff_cuda_enter(&f->dev);
+        ret = ff_cuda_leave(&f->dev, f->ops->finish(ctx));
+    }
+    ff_cuda_filter_discard(ctx, f->nb_deferred); // nobody wants them
+    return ret;
 }
 
 static int on_frame_pair(FFFrameSync *fs)

@@ -88,7 +88,7 @@ typedef struct CUDAFilter {
     AVFrame *out_frame;            ///< sent on when the callback has succeeded
     AVFrame **deferred;            ///< the oldest first
     int nb_deferred;
-    int flushed;
+    int flushed, will_be_drained;
     int has_waited;               ///< for negotiation.h
     unsigned warned;              ///< for losses.h
     AVFilterContext *predecessor; ///< while a rebuilt graph is configured
@@ -114,6 +114,12 @@ int ff_cuda_filter_new_output(AVFilterContext *ctx, const AVFrame *in);
 
 /// Calls configure again, for a frame that differs in a way that only the filter knows.
 int ff_cuda_filter_reconfigure(AVFilterContext *ctx, const AVFrame *in);
+
+/**
+ * Whether frames can be deferred without the user's asking. The program must have promised to drain the graph,
+ * no branch may have to queue frames meanwhile, and no filter may time commands for others.
+ */
+int ff_cuda_filter_may_delay(const AVFilterContext *ctx);
 
 /// Moves out_frame to the end of deferred[], where it waits until the filter releases or discards it.
 int ff_cuda_filter_defer(AVFilterContext *ctx);

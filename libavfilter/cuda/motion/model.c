@@ -108,6 +108,7 @@ int ff_cuda_model_start(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, c
     if ((ret = reserve(dev, m, image->plane[0].width, image->plane[0].height)) < 0 ||
         (ret = sample(dev, m, image, frame)) < 0)
         return ret;
+    m->args.age   = 0;
     m->args.start = is_empty ? INFINITY : 0;
     ff_cuda_launch(dev, &model_start, cell_grid(m->args.width, m->args.height), &m->args);
     return 0;
@@ -150,6 +151,7 @@ int ff_cuda_model_step(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, co
     ff_cuda_clear(dev, a->ghostliness, m->ghostliness.size);
     ff_cuda_launch(dev, &model_find_ghosts, grid, a);
     ff_cuda_launch(dev, &model_learn, grid, a);
+    a->age += a->elapsed;
     return dev->error;
 }
 

@@ -53,7 +53,7 @@ DEVICE Cover cover_of(const RedactArgs &a, int span, int log2_h, int vector, int
 
     for (int first = 0; first < a.nb_shapes; first += CUDA_THREADS) {
         const RedactShape own = a.shapes[lesser(first + thread_id(), a.nb_shapes - 1)];
-        const uint32_t lanes = ballot(
+        const uint32_t lanes = lanes_where(
             first + thread_id() < a.nb_shapes && own.right + a.feather > left && own.bottom + a.feather > top &&
             own.left - a.feather < left + REDACT_VECTORS * span && own.top - a.feather < top + (REDACT_ROWS << log2_h));
 
@@ -220,7 +220,7 @@ KERNEL(read_mask, ReadMaskArgs, CUDA_THREADS)
         value = a.image.bytes == 1 ? pixel_at<uint8_t>(p, x, y) : pixel_at<uint16_t>(p, x, y) >> a.image.shift;
     }
 
-    const uint32_t bits = ballot(value > a.threshold), word = y * a.mask.words + x / 32;
+    const uint32_t bits = lanes_where(value > a.threshold), word = y * a.mask.words + x / 32;
 
     if (!lane_id() && x < p.width)
         a.mask.bits[word] = bits | (a.fixed.bits ? a.fixed.bits[word] : 0);

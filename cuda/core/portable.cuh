@@ -70,7 +70,7 @@ DEVICE uint32_t shuffle_word(uint32_t v, int lane)
 }
 
 /// A bit for each lane whose condition holds.
-DEVICE uint32_t ballot(bool condition)
+DEVICE uint32_t lanes_where(bool condition)
 {
     uint32_t v = condition;
     asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, -1; }" : "+r"(v));
@@ -186,7 +186,7 @@ DEVICE int warp_id() { return thread_id() >> 5; }
 DEVICE int global_id() { return block_x() * block_size() + thread_id(); }
 DEVICE int lowest_bit(uint32_t v) { return highest_bit(v & -v); }
 
-DEVICE bool warp_any(bool condition) { return ballot(condition); }
+DEVICE bool warp_any(bool condition) { return lanes_where(condition); }
 
 /// How many of the lanes before this one have their bit set.
 DEVICE int count_before(uint32_t lanes) { return count_bits(lanes & ~(~0U << lane_id())); }

@@ -107,7 +107,7 @@ KERNEL(gif_find_box, GIFArgs, CUDA_THREADS)
         }
     }
     const bool is_worth_it = warp_sum(own) > 64 * a.tolerance;
-    const uint32_t row = ballot(own && is_worth_it) >> lane_id() & ((1 << GIF_TILE_W) - 1);
+    const uint32_t row = lanes_where(own && is_worth_it) >> lane_id() & ((1 << GIF_TILE_W) - 1);
 
     if (row && x % GIF_TILE_W == 0) {
         add_bits(box, row, x, y);

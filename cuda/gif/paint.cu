@@ -222,7 +222,7 @@ struct Painter {
 
 #pragma unroll
         for (int n = 0; n < ROOTS; n++)
-            lanes[n] = ballot(n * 32 + lane_id() < colours && m.phrases[n * 32 + lane_id()].first_child() &&
+            lanes[n] = lanes_where(n * 32 + lane_id() < colours && m.phrases[n * 32 + lane_id()].first_child() &&
                               excess_of(pixel, least, distance[n]) <= bound);
 #pragma unroll
         for (int n = 0; n < ROOTS; n++)
@@ -265,10 +265,10 @@ struct Painter {
                 is_active && excess <= limit && !(pixel.wanted.extra >> 8 & (keeps ? GIF_BARE : GIF_TRANSPARENT));
             const bool branches = is_active && has_hope(trial.excess, done, best);
             const int rank = rank_of(trial.code, done + 1, after.excess);
-            const uint32_t first = ballot(branches && phrase.sibling[0]),
-                           second = ballot(branches && phrase.sibling[1]);
+            const uint32_t first = lanes_where(branches && phrase.sibling[0]),
+                           second = lanes_where(branches && phrase.sibling[1]);
             const uint32_t longer =
-                ballot(is_fair && phrase.first_child() && done + 1 < longest && has_hope(after.excess, done + 1, best));
+                lanes_where(is_fair && phrase.first_child() && done + 1 < longest && has_hope(after.excess, done + 1, best));
 
             sync_warp();
             if (is_fair && rank < best)

@@ -83,11 +83,11 @@ template <float FORMULA(const Float3 &, const Float3 &)> DEVICE void compare(con
         for (int i = 0; i < CUDA_RUN; i++) {
             e[i] = FORMULA(p[i], q[i]);
             const uint32_t fixed = mad(e[i], DELTAE_SUM_SCALE, 0.5F);
-            out[i] = lesser((fixed + 2) / (DELTAE_SUM_SCALE / DELTAE_RANK_SCALE), DELTAE_BINS * DELTAE_BINS - 1U);
+            out[i] = lesser((fixed + 2) / (DELTAE_SUM_SCALE / DELTAE_RANK_SCALE), DELTAE_MAX_RANK);
             if (x + i < a.ranks.width) {
                 sum += fixed;
                 most = greater(most, e[i]);
-                atomic_add(&histogram.bins[out[i] / DELTAE_BINS], 1U);
+                atomic_add(&histogram.bins[DELTAE_BIN(out[i])], 1U);
             }
         }
         store_samples<uint32_t>(a.ranks, x, y, 0, out);
@@ -111,11 +111,11 @@ KERNEL(deltae_cie76, DeltaEArgs, CUDA_THREADS) { compare<cie76>(a); }
 KERNEL(deltae_cie94, DeltaEArgs, CUDA_THREADS) { compare<cie94>(a); }
 KERNEL(deltae_ciede2000, DeltaEArgs, CUDA_THREADS) { compare<ciede2000>(a); }
 
-/// Counts the low bits of the pixels whose high bits are the percentile's.
+/// Counts each rank of the percentile's coarse bin.
 KERNEL(percentile_refine, PercentileArgs, CUDA_THREADS)
 {
     SHARED(Histogram, histogram);
-    const uint32_t coarse = a.state->totals.p95;
+    const uint32_t coarse = a.state->totals.p95, width = DELTAE_BIN_START(DELTAE_BIN(coarse) + 1) - coarse;
     const int x = run_x();
 
     histogram.clear();
@@ -124,29 +124,43 @@ KERNEL(percentile_refine, PercentileArgs, CUDA_THREADS)
         load_samples<uint32_t>(a.ranks, x, y, 0, ranks);
 #pragma unroll
         for (int i = 0; i < CUDA_RUN; i++)
-            if (x + i < a.ranks.width && ranks[i] - coarse < DELTAE_BINS)
+            if (x + i < a.ranks.width && ranks[i] - coarse < width)
                 atomic_add(&histogram.bins[ranks[i] - coarse], 1U);
     }
     histogram.flush(a.state->bins[1]);
 }
 
-/// One warp finds the bin that holds the rank.
-KERNEL(percentile_select, PercentileArgs, 32)
+/// One block finds the bin that holds the rank.
+KERNEL(percentile_select, PercentileArgs, CUDA_THREADS)
 {
-    constexpr int EACH = DELTAE_BINS / 32;
-    const uint32_t *bins = a.state->bins[a.fine];
-    uint32_t below = a.state->below, own = 0;
+    constexpr int EACH = DELTAE_BINS / CUDA_THREADS;
+    struct Sums {
+        uint32_t of_warp[CUDA_THREADS / 32];
+    };
+    SHARED(Sums, sums);
+    uint32_t below = a.state->below, own = 0, bins[EACH];
 
-#pragma unroll 16
+#pragma unroll
     for (int i = 0; i < EACH; i++)
-        own += bins[lane_id() * EACH + i];
-    below += warp_prefix(own) - own;
-    sync_warp();
+        own += bins[i] = a.state->bins[a.fine][thread_id() * EACH + i];
+    const uint32_t through = warp_prefix(own);
+    if (lane_id() == 31)
+        sums.of_warp[warp_id()] = through;
+    sync_block();
+    below += through - own;
+    for (int w = 0; w < warp_id(); w++)
+        below += sums.of_warp[w];
     if (below >= a.rank || below + own < a.rank)
         return;
-    int bin = lane_id() * EACH;
-    while (below + bins[bin] < a.rank)
-        below += bins[bin++];
+
+    int bin = thread_id() * EACH;
+#pragma unroll
+    for (int i = 0; i < EACH; i++) {
+        if (bin == thread_id() * EACH + i && below + bins[i] < a.rank) {
+            below += bins[i];
+            bin++;
+        }
+    }
     a.state->below = below;
-    a.state->totals.p95 += a.fine ? bin : bin * DELTAE_BINS;
+    a.state->totals.p95 += a.fine ? bin : DELTAE_BIN_START(bin);
 }

@@ -10,10 +10,15 @@
 
 #include "colour/lab_args.h"
 
-/// Differences are ranked as 24-bit numbers, half of the bits at a time.
+/// Differences are ranked as 24-bit numbers: first by coarse bins, then by the place within one.
 #define DELTAE_RANK_SCALE 16384
-#define DELTAE_BINS       4096
+#define DELTAE_MAX_RANK   0xffffffU
 #define DELTAE_SUM_SCALE  65536
+
+/// Coarse bins are 1/64 wide up to a difference of 16, and 1/4 from there on.
+#define DELTAE_BINS           5120
+#define DELTAE_BIN(rank)      ((rank) < 1 << 18 ? (rank) >> 8 : ((rank) >> 12) + 960)
+#define DELTAE_BIN_START(bin) ((bin) < 1024 ? (bin) << 8 : ((bin)-960) << 12)
 
 typedef struct DeltaETotals {
     uint64_t sum; ///< times DELTAE_SUM_SCALE
@@ -23,8 +28,8 @@ typedef struct DeltaETotals {
 
 typedef struct DeltaEState {
     DeltaETotals totals;
-    uint32_t below; ///< pixels in the coarse bins under the percentile's
-    uint32_t bins[2][DELTAE_BINS];
+    uint32_t bins[2][DELTAE_BINS]; ///< coarse, then fine
+    uint32_t below;                ///< pixels in the coarse bins under the percentile's
 } DeltaEState;
 
 typedef struct DeltaEArgs {

@@ -33,7 +33,7 @@ KERNEL(vote_on_mask, VoteArgs, CUDA_THREADS)
     }
 
     const uint32_t bits =
-        ballot(x < a.in.width && 100 * count + (a.percent == 100) > a.percent * (right - left) * (bottom - top));
+        lanes_where(x < a.in.width && 100 * count + (a.percent == 100) > a.percent * (right - left) * (bottom - top));
 
     if (!lane_id())
         a.out.bits[word] = (a.both ? bits & a.both[word] : bits) | (a.either ? a.either[word] : 0);

@@ -161,8 +161,8 @@ KERNEL(model_classify, ModelArgs, CUDA_THREADS)
                           0};
     const float by_surface = d.chroma / limit.chroma + d.slope / limit.slope, by_all = by_surface + d.luma / limit.luma;
     const bool may_be_light = a.hides_shadows && ratio > DARKEST && ratio < BRIGHTEST;
-    const uint32_t changed = ballot(x < a.width && by_all > 1),
-                   object = ballot(x < a.width && (may_be_light ? by_surface : by_all) > 1);
+    const uint32_t changed = lanes_where(x < a.width && by_all > 1),
+                   object = lanes_where(x < a.width && (may_be_light ? by_surface : by_all) > 1);
 
     if (x < a.width) // what stands out is learnt as noise only by degrees
         a.deviation[i] = {lesser(d.luma, 4 * limit.luma), lesser(d.chroma, 4 * limit.chroma),

@@ -67,13 +67,13 @@ test_farm_resumes_after_a_kill_and_a_corrupt_input() {
     head -c 20000 good.mkv >in/cut.mkv
     echo junk >in/junk.mkv
 
-    # This ffmpeg plays two inputs slowly, and once it has written a part of each, ends its worker.
+    # This ffmpeg plays two inputs slowly, and once it has written a part of each, ends the worker that was started.
     cat >dying <<END
 #!/bin/sh
 case "\$*" in *killed*) signal=KILL ;; *stopped*) signal=TERM ;; *) exec "$FFMPEG" "\$@" ;; esac
 for part; do :; done
-worker=\$PPID
-(until [ -s "\$part" ]; do sleep 0.1; done; kill -\$signal \$worker; kill -KILL \$\$ 2>/dev/null) &
+echo \$\$ >>pids
+(until [ -s "\$part" ]; do sleep 0.1; done; kill -\$signal \$WORKER_PARENT) &
 exec "$FFMPEG" -readrate 0.01 "\$@"
 END
     chmod +x dying
@@ -82,8 +82,11 @@ END
             "$WORKER" -u nv12 boxblur_cuda,hwdownload,format=nv12 '{}' 'out/{/.}.nut' -c:v rawvideo -flush_packets 1 ::: in/*.mkv
     }
     if FFMPEG=$TMP/dying farm 2>errors; then fail "the failures were not reported"; fi
-    [ "$(ls out)" = 'a b.nut' ] || fail "after the failures: $(ls out)"
-    [ "$(find out -name ".*")" = out/.part.killed.nut ] || fail "only the killed job can leave a part: $(ls -A out)"
+    # shellcheck disable=SC2016 # for the inner shell
+    timeout 20 sh -c 'until [ "$(ls -A out)" = "a b.nut" ]; do sleep 0.1; done' || fail "after the failures: $(ls -A out)"
+    while read -r pid; do
+        if kill -0 "$pid" 2>/dev/null; then fail "ffmpeg outlives its worker"; fi
+    done <pids
 
     cp good.mkv in/cut.mkv
     cp good.mkv in/junk.mkv
@@ -97,4 +100,95 @@ END
         checksums stock -i "$output" >actual
         same expected actual
     done
+}
+
+test_farm_tries_need_no_lock() {
+    stock -lavfi testsrc2=s=64x48:d=1 -c:v ffv1 in.mkv
+    name=$(printf '%0248d.nut' 0)
+    job() {
+        "$WORKER" -u nv12 hwdownload,format=nv12 in.mkv "out/$name" -c:v rawvideo -flush_packets 1
+    }
+    # One try stalls half way, as on a host that nobody can reach, while another finishes.
+    # shellcheck disable=SC2016 # for that script
+    printf '#!/bin/sh\nfor part; do :; done\necho half >"$part"\ntouch stalled\nuntil [ -e go ]; do sleep 0.1; done\n' >slow
+    chmod +x slow
+    FFMPEG=$TMP/slow job &
+    until [ -e stalled ]; do sleep 0.1; done
+    job
+    touch go
+    wait $!
+    equal "$(ls -A out) $(frames_in "out/$name")" "$name 25"
+}
+
+test_farm_judges_by_ffmpegs_own_errors() {
+    stock -lavfi testsrc2=s=64x48:d=1 -c:v mpeg4 in.ts
+    printf '#!/bin/sh\necho "Svt[info]: a banner" >&2\nexec "%s" "$@"\n' "$FFMPEG" >chatty
+    chmod +x chatty
+    FFMPEG=$TMP/chatty "$WORKER" -c convert_cuda=format=nv12,hwdownload,format=nv12 in.ts whole.nut -c:v rawvideo
+    equal "$(frames_in whole.nut)" 25
+}
+
+# damaged_inputs_fail WORKER_OPTION...
+damaged_inputs_fail() {
+    need_samples
+    stock -t 2 -i "$SAMPLES/movie-hello.mp4" -an -c copy whole.ts -t 2 -an -c copy zeroed.mkv -t 2 -an -c copy -movflags faststart whole.mp4
+    size=$(wc -c <whole.mp4)
+    head -c $((188 * 40)) whole.ts >cut.ts
+    head -c $((size / 2)) whole.mp4 >cut.mp4
+    dd if=/dev/zero of=zeroed.mkv bs=1000 seek=3 count=4 conv=notrunc 2>/dev/null
+    "$WORKER" "$@" hwdownload,format=nv12 whole.ts whole.crc -f framecrc
+    for file in cut.ts cut.mp4 zeroed.mkv; do refused "$file failed" "$WORKER" "$@" hwdownload,format=nv12 $file out.crc -f framecrc; done
+}
+
+test_farm_fails_damaged_inputs() {
+    damaged_inputs_fail -u nv12
+}
+
+test_farm_fails_damaged_inputs_from_nvdec() {
+    need_gpu NVDEC
+    damaged_inputs_fail
+}
+
+# farm_recipe TEXT: runs that command of the manual.
+farm_recipe() {
+    ln -sfn "$ROOT/tools" tools
+    manual docs/farms.md "$1"
+}
+
+test_farm_runs_the_readmes_jobs() {
+    yard
+    stock -i camera.mp4 -f lavfi -i sine=d=14 -vf scale=256:160,setsar=1 -t 6 -c:v mpeg4 -q:v 1 -c:a pcm_s16le in.mov
+    farm_recipe gif_cuda
+    equal "$(probe stream=width:format=duration out/clip.gif)" '320 6.000000'
+    echo 1,1,20,20,60,60 >boxes.txt
+    farm_recipe redact_cuda
+    equal "$("$LEAN/ffprobe" -v error -show_entries stream=codec_name -of csv=p=0 out/hidden.mov | xargs)" 'h264 pcm_s16le'
+    farm_recipe events_file
+    equal "$(spans motion out/events.jsonl) $(wc -l <logs/stats.log)" '3 5 60'
+    cp in.mov encode.mov
+    farm_recipe summary_file
+    equal "$(fields out/verdict.json pass frames)" 'true 60'
+    rm out/verdict.json
+    stock -i in.mov -an -vf trim=end=3 -c:v mpeg4 -q:v 1 encode.mov
+    refused 'differ in length' farm_recipe summary_file
+    equal "$(fields out/verdict.json.failed pass frames)" 'false 30'
+    equal "$(find out logs -mindepth 1 | sort | xargs)" 'logs/stats.log out/clip.gif out/events.jsonl out/hidden.mov out/verdict.json.failed'
+}
+
+test_farm_chunks_of_a_redaction() {
+    stock -lavfi testsrc2=s=64x48:d=2 -c:v mpeg4 -bf 2 -g 7 in.mp4
+    printf '%s\n' 1,1,2,2,20,20 50,1,40,20,20,20 >boxes.txt
+    for rate in '' :frame_rate=25; do
+        chunks_equal_one_pass "redact_cuda=boxes_file=boxes.txt$rate,hwdownload,format=nv12" in.mp4 -u nv12
+    done
+}
+
+test_farm_array_runs_each_job_once() {
+    seq 500 | sed 's/$/ "a b" \r/' >jobs.txt
+    for task in 1 2 3; do
+        SLURM_ARRAY_TASK_ID=$task SLURM_ARRAY_TASK_MIN=1 SLURM_ARRAY_TASK_MAX=3 SLURM_ARRAY_TASK_COUNT=3 \
+            "$ROOT/tools/farm/slurm-array.sh" echo jobs.txt 4
+    done | sort -n >ran
+    seq 500 | sed 's/$/ a b/' >expected
+    same expected ran
 }

@@ -43,7 +43,7 @@ DEVICE void prefetch(const void *) {}
 DEVICE void trap() { hostcuda_die("a kernel trapped"); }
 DEVICE uint32_t shuffle_word(uint32_t v, int lane) { return hostcuda_exchange(v)[lane & 31]; }
 
-DEVICE uint32_t ballot(bool condition)
+DEVICE uint32_t lanes_where(bool condition)
 {
     const uint32_t *all = hostcuda_exchange(condition);
     uint32_t any        = 0;

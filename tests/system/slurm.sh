@@ -60,4 +60,9 @@ if submit; then die "the corrupt clip did not fail the array"; fi
 cp 'clip 1.mkv' 'clip 3.mkv'
 submit
 cmp out/1.gif out/3.gif
-echo "1 passed, 0 failed, 0 skipped"
+
+# Far more jobs than an array can have tasks.
+seq 100000 >many.txt
+timeout 900 sbatch --wait --array=1-10 --output=many-%a.out "$root/tools/farm/slurm-array.sh" /bin/echo many.txt 4
+sort -n many-*.out | cmp - many.txt
+echo "2 passed, 0 failed, 0 skipped"

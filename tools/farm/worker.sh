@@ -7,24 +7,39 @@ usage() {
 Usage: worker.sh [OPTION...] FILTERS INPUT OUTPUT [FFMPEG_OUTPUT_OPTION...]
 
   -g GPU      the GPU's number among those that this job can see (0)
+  -c          pass each input through convert_cuda first: upright, SDR, and from any decoder
+  -u FORMAT   decode in software and upload as this format, instead of using NVDEC
+  -r FILE     a second input for the first filter, such as a reference
+  -f FILE     a side file, which FILTERS calls @1@; the next is @2@
   -s SECONDS  the first time to output
   -e SECONDS  the time to stop before
   -l SECONDS  also filter this much before -s, for filters with memory (0)
-  -u FORMAT   decode in software and upload as this format, instead of using NVDEC
 
-FFMPEG names the program. OUTPUT appears whole or not at all; if it exists, the job is done.
+If FILTERS has @OUT@, that file is the OUTPUT, and no video is written.
+FFMPEG names the program. Files appear whole or not at all; if OUTPUT exists, the job is done.
 END
     exit 2
 }
 
-gpu=0 start='' end='' lead=0 upload=''
-while getopts g:s:e:l:u: option; do
+# The job runs in a child, which the kernel tells when this process dies, even by SIGKILL.
+if [ "${WORKER_PARENT:-}" != "$PPID" ]; then
+    trap 'kill $!; wait; exit 1' HUP INT TERM
+    WORKER_PARENT=$$ setpriv --pdeathsig TERM sh "$0" "$@" &
+    wait $!
+    exit
+fi
+
+gpu=0 start='' end='' lead=0 upload='' convert='' second='' nb_sides=0 is_video='' has_no_index='' succeeded='' status=''
+while getopts g:s:e:l:u:cr:f: option; do
     case $option in
     g) gpu=$OPTARG ;;
     s) start=$OPTARG ;;
     e) end=$OPTARG ;;
     l) lead=$OPTARG ;;
     u) upload=$OPTARG ;;
+    c) convert=convert_cuda ;;
+    r) second=$OPTARG ;;
+    f) export "WORKER_SIDE_$((nb_sides += 1))=$OPTARG" ;;
     *) usage ;;
     esac
 done
@@ -36,55 +51,121 @@ shift 3
 [ ! -f "$output" ] || exit 0
 
 fail() {
+    [ ! -f "$output" ] || exit 0 # another host has done the job
     echo "worker.sh: $1; $output was not written" >&2
     exit 1
 }
 
-[ ! -e "$output" ] || fail "the output must be a regular file"
+# Each try has a folder of its own, and only whole files are renamed out of it. So tries need no lock.
 name=$(basename -- "$output")
-mkdir -p -- "$(dirname -- "$output")"
-part=$(realpath -- "$(dirname -- "$output")")/.part.$name
+tries=.part.$(printf %s "$name" | md5sum | cut -c1-20)
 
-# A retry has the same temporary folder, so it replaces what a killed job left.
-# The lock keeps it from doing so while that job's ffmpeg still runs. A job that
-# ends removes the folder, so whoever waited for it must start again.
-while :; do
-    mkdir -p "$part"
-    exec 9<"$part"
-    flock 9
-    [ "$(stat -Lc %i /dev/fd/9)" != "$(stat -c %i "$part" 2>/dev/null)" ] || break
-done
-log=$(mktemp)
-trap 'rm -rf "$part" "$log"' EXIT
+# folder_beside FILE
+folder_beside() {
+    mkdir -p -- "$(dirname -- "$1")"
+    mktemp -d "$(realpath -- "$(dirname -- "$1")")/$tries.XXXXXXXX"
+}
+
+# publish FILE DESTINATION, which may be on another file system.
+publish() {
+    beside=$(folder_beside "$2") && mv -- "$1" "$beside/file" && sync "$beside/file" && mv -T -- "$beside/file" "$2" || status=1
+    rm -rf "$beside"
+    [ -z "$status" ] || fail "cannot write $2"
+}
+
+# destination N: of side file N, or with 0 the output.
+destination() {
+    if [ "$1" -eq 0 ]; then printf %s "$output"; else printenv "WORKER_SIDE_$1"; fi
+}
+
+[ ! -e "$output" ] || fail "the output must be a regular file"
+part=$(folder_beside "$output") beside=''
+trap 'rm -rf "$part" "$beside"' EXIT
 trap 'kill -KILL $! 2>/dev/null; wait; exit 1' HUP INT TERM
-[ ! -f "$output" ] || exit 0
-find "$part" -mindepth 1 -delete
+mkdir "$part/out"
+
+# Filters reach the folder through a descriptor, so that no path needs escaping.
+exec 9<"$part"
+for n in $(seq "$nb_sides"); do
+    case $filters in *"@$n@"*) ;; *) fail "FILTERS does not name the side file @$n@" ;; esac
+    filters=$(printf %s "$filters" | sed "s|@$n@|/dev/fd/9/$n|g")
+done
+case $filters in
+*@OUT@*)
+    filters=$(printf %s "$filters" | sed 's|@OUT@|/dev/fd/9/0|g') result=$part/0
+    set -- "$@" -f null -
+    ;;
+*)
+    result=$part/out/$name is_video=1
+    # Audio is kept where the container has it, unless the job is a chunk or chooses for itself.
+    case " $* :$start$end:$name" in
+    *' -map '* | *' -an '* | *' -f '*) ;;
+    *::*.mkv) set -- -map '0:a?' -c:a copy "$@" ;;
+    *::*.mp4 | *::*.m4v | *::*.mov | *::*.ts)
+        [ "${name##*.}" != "${input##*.}" ] || set -- -c:a copy "$@"
+        set -- -map '0:a?' "$@"
+        ;;
+    esac
+    set -- "$@" "$result"
+    ;;
+esac
 
 before_start() {
     LC_ALL=C awk "BEGIN { t = $start - $lead - $1; printf \"%f\", (t > 0 ? t : 0) }"
 }
 
-# Frames are chosen by their times alone, so that ranges meet exactly.
-filters=${upload:+format=$upload,hwupload,}$filters
-[ -z "$end" ] || filters=trim=end=$end,$filters
-[ -z "$start" ] || filters=trim=start=$(before_start 0),$filters,trim=start=$start
-[ ! -e "$input" ] || input=file:$input
-set -- -i "$input" -map 0:v:0 -vf "$filters" -fps_mode passthrough "$@" "$part/$name"
-# Only containers with an index seek to a keyframe. The others are decoded from their start.
-case $input in
-*.mp4 | *.m4v | *.mov | *.mkv | *.webm | *.MP4 | *.MOV)
-    set -- -copyts -start_at_zero "$@"
-    [ -z "$start" ] || [ "$(before_start 1)" = 0.000000 ] || set -- -noaccurate_seek -ss "$(before_start 1)" "$@"
-    ;;
+# Frames are chosen by their times alone, so that ranges meet exactly. But redact_cuda
+# counts frames for its boxes, unless it is told their rate, and must then see them all.
+seek=0.000000 before=null after=${start:+,trim=start=$start}
+case $filters in
+*frame_rate=*) ;;
+*redact_cuda=*) after=$after${end:+,trim=end=$end} start='' end='' ;;
 esac
-[ -n "$upload" ] || set -- -hwaccel cuda -hwaccel_output_format cuda "$@"
+[ -z "$start" ] || before=trim=start=$(before_start 0) seek=$(before_start 1)
+before=$before${end:+,trim=end=$end}${upload:+,format=$upload,hwupload}${convert:+,$convert}
 
-"${FFMPEG:-ffmpeg}" -nostdin -v error -xerror -abort_on empty_output -init_hw_device "cuda:$gpu" "$@" 2>"$log" &
-# ffmpeg logs an input that is cut short, but succeeds; so any error that it logs fails the job.
-if ! wait $! || [ -s "$log" ]; then
-    cat "$log" >&2
-    fail "${input#file:} failed"
+if [ -n "$second" ]; then
+    set -- -filter_complex "[0:v:0]${before}[main];[1:v:0]${before}[second];[main][second]$filters${after}[out]" -map '[out]' \
+        -fps_mode passthrough "$@"
+else
+    set -- -map 0:v:0 -vf "$before,$filters$after" -fps_mode passthrough "$@"
 fi
-[ "$(ls -A "$part")" = "$name" ] || fail "a job must make exactly one file"
-sync "$part/$name"
-mv -- "$part/$name" "$output"
+for file in ${second:+"$second"} "$input"; do
+    [ ! -e "$file" ] || file=file:$file
+    set -- -i "$file" "$@"
+    [ -n "$upload" ] || set -- -hwaccel cuda -hwaccel_output_format cuda "$@"
+    # Only containers with an index seek to a keyframe. The others are decoded from their start.
+    case $file in
+    *.mp4 | *.m4v | *.mov | *.mkv | *.webm | *.MP4 | *.MOV) [ "$seek" = 0.000000 ] || set -- -noaccurate_seek -ss "$seek" "$@" ;;
+    *) has_no_index=1 ;;
+    esac
+done
+[ -n "$has_no_index" ] && [ -z "$second" ] || set -- -copyts -start_at_zero "$@"
+
+# ffmpeg logs some damage, but succeeds; so any error of its own fails the job. Not so the
+# lines in which a decoder finds that NVDEC cannot take the stream, and goes on in software.
+logged_errors() {
+    awk '/Failed setup for format cuda/ { count -= run[$3]; run[$3] = 0; next }
+         /\[(error|fatal|panic)\] / { count++; run[$3] += run[$3] < 3 } END { exit !count }' "$part/log"
+}
+
+setpriv --pdeathsig KILL "${FFMPEG:-ffmpeg}" -nostdin -v level+warning -xerror -abort_on empty_output \
+    -init_hw_device "cuda:$gpu" "$@" 2>"$part/log" &
+wait $! && ! logged_errors && succeeded=1
+cat "$part/log" >&2 || :
+if [ -z "$succeeded" ]; then
+    for n in $(seq 0 "$nb_sides"); do
+        if grep -qs '^  "pass": false' "$part/$n"; then publish "$part/$n" "$(destination "$n").failed"; fi
+    done
+    fail "$input failed"
+fi
+if [ ! -f "$result" ] || [ "$(find "$part/out" -mindepth 1 -printf .)" != "${is_video:+.}" ]; then
+    fail "a job must make exactly one file, beside its side files"
+fi
+
+# The output marks the job as done, so it goes last.
+for n in $(seq "$nb_sides" -1 0); do
+    if [ "$n" -eq 0 ]; then publish "$result" "$output"; else publish "$part/$n" "$(destination "$n")"; fi
+    rm -f -- "$(destination "$n").failed" 2>/dev/null || :
+done
+rm -rf -- "${part%/*}/$tries".* "${part%/*}/.part.$name" 2>/dev/null || :

@@ -457,7 +457,7 @@ int ff_cuda_filter_finish(AVFilterContext *ctx)
 
 static int on_frame_pair(FFFrameSync *fs)
 {
-    const CUDAFilter *f = fs->parent->priv;
+    CUDAFilter *f = fs->parent->priv;
     AVFrame *in, *second;
     const int ret = ff_cuda_pairing_get(&f->pairing, fs, &in, &second);
 
@@ -503,6 +503,8 @@ int ff_cuda_filter_activate(AVFilterContext *ctx)
     // This comes first because framesync, on finding the first input used up, closes the output at once.
     if (ff_outlink_get_status(inlink) && !ff_inlink_queued_frames(inlink) && (ret = ff_cuda_filter_drain(ctx)) < 0)
         return ret;
+    if (ctx->nb_inputs > 1 && (ret = ff_cuda_pairing_read_on(ctx, &f->pairing, &f->fs)))
+        return FFMIN(ret, 0);
     if (ctx->nb_inputs > 1)
         return (ret = ff_framesync_activate(&f->fs)) < 0 || !f->fs.eof ? ret : flush(ctx);
 

@@ -49,7 +49,8 @@ int ff_cuda_carry_on(AVFilterContext *ctx, AVFilterContext *old)
     CUDAFilter *f = ctx->priv, *before = old->priv;
     int ret;
 
-    f->nb_taken = before->nb_taken;
+    f->nb_taken        = before->nb_taken;
+    f->pairing.account = before->pairing.account;
     for (int i = 0; i < ctx->nb_inputs; i++)
         if ((ret = carry_input(ctx->inputs[i], old->inputs[i], &before->fs, i)) < 0)
             return ret;

@@ -41,6 +41,11 @@ int ff_cuda_stats_write(AVFilterContext *ctx, CUDAStatsFile *stats, const AVFram
     while ((entry = av_dict_get(frame->metadata, prefix, entry, AV_DICT_IGNORE_SUFFIX)))
         fprintf(stats->file, " %s:%s", entry->key + strlen(prefix), entry->value);
     fputc('\n', stats->file);
+    return ff_cuda_stats_flush(ctx, stats);
+}
+
+int ff_cuda_stats_flush(AVFilterContext *ctx, CUDAStatsFile *stats)
+{
     return fflush(stats->file) ? report(ctx, stats) : 0;
 }
 

@@ -29,6 +29,7 @@ static inline void ff_cuda_stats_inherit(CUDAStatsFile *stats, CUDAStatsFile *ol
 /// Writes the frame's number and time, then the metadata that this filter gave it.
 int ff_cuda_stats_write(AVFilterContext *ctx, CUDAStatsFile *stats, const AVFrame *frame, int64_t number);
 
+int ff_cuda_stats_flush(AVFilterContext *ctx, CUDAStatsFile *stats);
 void ff_cuda_stats_close(CUDAStatsFile *stats);
 
 #endif /* AVFILTER_CUDA_GRAPH_STATS_FILE_H */

@@ -10,6 +10,7 @@
 // clang-format off
 SUBJECTS(
     {"deltae_cuda=output=heatmap", 2, .changes_format = 1, .waits = 1},
+    {"deltae_cuda=output=heatmap:format=yuv444p:resize=1", 2, .changes_format = 1, .waits = 1},
 )
 // clang-format on
 

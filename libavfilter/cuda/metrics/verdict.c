@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * A whole comparison's figures, and whether they pass.
+ */
+
+#include "libavutil/common.h"
+#include "libavutil/log.h"
+#include "libavutil/pixdesc.h"
+
+#include "colour/yuv.h"
+#include "metrics/verdict.h"
+
+#define LARGEST_SD 576
+
+static const char *const tag_names[NB_TAGS]     = {"colorspace", "range", "color_primaries", "color_trc"};
+static const char *const limit_names[NB_LIMITS] = {"max_mean", "max_p95", "max_frame_mean"};
+static const char *const input_names[2]         = {"main", "reference"};
+
+int ff_cuda_verdict_has_limits(const Verdict *v)
+{
+    return FFMAX3(v->limit[LIMIT_MEAN], v->limit[LIMIT_P95], v->limit[LIMIT_FRAME_MEAN]) >= 0;
+}
+
+static void set_tag(VerdictInput *in, int tag, int is_missing, const char *name, const char *otherwise)
+{
+    in->assumed[tag] = is_missing;
+    in->tag[tag]     = is_missing ? otherwise : name;
+}
+
+static void read_tags(VerdictInput *in, const CUDAImage *image, const AVFrame *frame, int trc)
+{
+    const int matrix = frame->colorspace == AVCOL_SPC_SMPTE170M ? AVCOL_SPC_BT470BG : frame->colorspace;
+
+    *in = (VerdictInput){frame->width, frame->height, image->format};
+    if (av_dict_get(frame->metadata, CUDA_LAB_KEY, NULL, 0))
+        return;
+    if (!image->is_rgb) {
+        set_tag(in, TAG_MATRIX, matrix == AVCOL_SPC_UNSPECIFIED, av_color_space_name(matrix), "bt470bg");
+        set_tag(in, TAG_RANGE, !frame->color_range, av_color_range_name(frame->color_range), "tv");
+    }
+    trc = trc == AVCOL_TRC_UNSPECIFIED ? frame->color_trc : trc;
+    set_tag(in, TAG_PRIMARIES, frame->color_primaries == AVCOL_PRI_UNSPECIFIED,
+            av_color_primaries_name(frame->color_primaries), "bt709");
+    set_tag(in, TAG_TRC, trc == AVCOL_TRC_UNSPECIFIED, av_color_transfer_name(trc), "iec61966-2-1");
+}
+
+void ff_cuda_verdict_tags(void *log, Verdict *v, const CUDAImage image[2], const AVFrame *const frame[2], int trc)
+{
+    for (int i = 0; i < 2; i++)
+        read_tags(&v->input[i], &image[i], frame[i], trc);
+    for (int n = 0; n < 2 * NB_TAGS; n++) {
+        const int i = n / NB_TAGS, tag = n % NB_TAGS;
+        const char *own = v->input[i].tag[tag], *other = v->input[!i].tag[tag];
+        const int differs = v->input[i].assumed[tag] && other && strcmp(own, other) != 0;
+
+        if (v->has_warned >> n & 1 ||
+            !(differs || (v->input[i].assumed[tag] && tag == TAG_MATRIX && frame[i]->height > LARGEST_SD)))
+            continue;
+        av_log(
+            log, AV_LOG_WARNING,
+            "The %s input has no %s tag and is read as %s, but %s %s. If that is true of it, put setparams=%s=%s before this filter.\n",
+            input_names[i], tag_names[tag], own, differs ? "the other has" : "HD video is usually",
+            differs ? other : "bt709", tag_names[tag], differs ? other : "bt709");
+        v->has_warned |= 1 << n;
+    }
+}
+
+void ff_cuda_verdict_add(Verdict *v, const DeltaEResult *result, double time)
+{
+    VerdictFrame frame = {++v->nb_frames, time, result->mean, result->p95, result->max};
+
+    v->sum_of_means += frame.mean;
+    v->worst_p95 = FFMAX(v->worst_p95, frame.p95);
+    v->max       = FFMAX(v->max, frame.max);
+    for (int i = 0; i < DELTAE_BINS; i++)
+        v->bins[i] += result->state.bins[0][i];
+    for (int i = 0, moved = 0; i < VERDICT_WORST; i++)
+        if ((moved |= !v->worst[i].number || frame.mean > v->worst[i].mean))
+            FFSWAP(VerdictFrame, frame, v->worst[i]);
+}
+
+/// Over all pixels of all frames: the top of its bin, or less if no frame's own is so high.
+static double whole_p95(const Verdict *v)
+{
+    uint64_t total = 0, below = 0;
+    int bin = 0;
+
+    for (int i = 0; i < DELTAE_BINS; i++)
+        total += v->bins[i];
+    while (20 * below < 19 * total)
+        below += v->bins[bin++];
+    return FFMIN((double)DELTAE_BIN_START(bin) / DELTAE_RANK_SCALE, v->worst_p95);
+}
+
+int ff_cuda_verdict_passes(void *log, const Verdict *v)
+{
+    const double figure[NB_LIMITS] = {v->sum_of_means / FFMAX(v->nb_frames, 1), whole_p95(v), v->worst[0].mean};
+    const int is_short             = ff_cuda_verdict_has_limits(v) && (v->lengths_differ || !v->nb_frames);
+    int passes                     = !is_short;
+
+    if (is_short || v->input[0].unpaired || v->input[1].unpaired)
+        av_log(log, is_short ? AV_LOG_ERROR : AV_LOG_WARNING,
+               "%s: %" PRId64 " frames were compared; at least %" PRId64 " of the main input and %" PRId64
+               " of the reference have no partner.\n",
+               v->lengths_differ ? "The inputs differ in length" : "The inputs do not pair up", v->nb_frames,
+               v->input[0].unpaired, v->input[1].unpaired);
+    for (int i = 0; i < NB_LIMITS; i++) {
+        if (v->limit[i] < 0 || figure[i] <= v->limit[i])
+            continue;
+        av_log(log, AV_LOG_ERROR,
+               "%f exceeds %s=%g. The worst frame is number %" PRId64 ", at %.3f s, with a mean of %f.\n", figure[i],
+               limit_names[i], v->limit[i], v->worst[0].number, v->worst[0].time, v->worst[0].mean);
+        passes = 0;
+    }
+    return passes;
+}
+
+static void write_input(FILE *file, const VerdictInput *in, const char *name)
+{
+    const char *comma = "";
+
+    fprintf(file, ",\n  \"%s\": {\"unpaired\": %" PRId64, name, in->unpaired);
+    if (in->width)
+        fprintf(file, ", \"width\": %d, \"height\": %d, \"format\": \"%s\"", in->width, in->height,
+                av_get_pix_fmt_name(in->format));
+    for (int tag = 0; tag < NB_TAGS; tag++)
+        if (in->tag[tag])
+            fprintf(file, ", \"%s\": \"%s\"", tag_names[tag], in->tag[tag]);
+    fputs(", \"assumed\": [", file);
+    for (int tag = 0; tag < NB_TAGS; tag++) {
+        if (in->assumed[tag]) {
+            fprintf(file, "%s\"%s\"", comma, tag_names[tag]);
+            comma = ", ";
+        }
+    }
+    fputs("]}", file);
+}
+
+void ff_cuda_verdict_write(const Verdict *v, FILE *file, int passes)
+{
+    fprintf(file,
+            "{\n  \"pass\": %s,\n  \"frames\": %" PRId64 ",\n  \"unpaired\": %" PRId64 ",\n  \"lengths_differ\": %s,\n",
+            passes ? "true" : "false", v->nb_frames, v->input[0].unpaired + v->input[1].unpaired,
+            v->lengths_differ ? "true" : "false");
+    if (v->nb_frames)
+        fprintf(file, "  \"mean\": %f,\n  \"p95\": %f,\n  \"max\": %f,\n", v->sum_of_means / v->nb_frames, whole_p95(v),
+                v->max);
+    else
+        fputs("  \"mean\": null,\n  \"p95\": null,\n  \"max\": null,\n", file);
+    fputs("  \"worst_frames\": [", file);
+    for (const VerdictFrame *f = v->worst; f < v->worst + FFMIN(v->nb_frames, VERDICT_WORST); f++)
+        fprintf(file, "%s\n    {\"frame\": %" PRId64 ", \"time\": %f, \"mean\": %f, \"p95\": %f, \"max\": %f}",
+                f == v->worst ? "" : ",", f->number, f->time, f->mean, f->p95, f->max);
+    fputs("\n  ]", file);
+    for (int i = 0; i < 2; i++)
+        write_input(file, &v->input[i], input_names[i]);
+    fputs("\n}\n", file);
+}

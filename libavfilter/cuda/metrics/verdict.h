@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * A whole comparison's figures, and whether they pass.
+ */
+
+#ifndef AVFILTER_CUDA_METRICS_VERDICT_H
+#define AVFILTER_CUDA_METRICS_VERDICT_H
+
+#include <stdio.h>
+
+#include "metrics/deltae.h"
+
+#define VERDICT_WORST 5
+
+enum VerdictLimit { LIMIT_MEAN, LIMIT_P95, LIMIT_FRAME_MEAN, NB_LIMITS };
+enum VerdictTag { TAG_MATRIX, TAG_RANGE, TAG_PRIMARIES, TAG_TRC, NB_TAGS };
+
+typedef struct VerdictFrame {
+    int64_t number;
+    double time, mean, p95, max;
+} VerdictFrame;
+
+/// How an input was read.
+typedef struct VerdictInput {
+    int width, height, format;
+    const char *tag[NB_TAGS]; ///< NULL where it does not apply
+    int assumed[NB_TAGS];
+    int64_t unpaired;
+} VerdictInput;
+
+typedef struct Verdict {
+    double limit[NB_LIMITS]; ///< options; negative for none
+
+    VerdictInput input[2];
+    int lengths_differ;
+    int64_t nb_frames;
+    double sum_of_means, worst_p95, max;
+    VerdictFrame worst[VERDICT_WORST]; ///< by their means, the worst first
+    uint64_t bins[DELTAE_BINS];
+    int has_warned;
+} Verdict;
+
+int ff_cuda_verdict_has_limits(const Verdict *v);
+
+/// Notes the tags of a pair of frames, and warns once if they look wrong. trc overrides theirs, unless it is
+/// unspecified.
+void ff_cuda_verdict_tags(void *log, Verdict *v, const CUDAImage image[2], const AVFrame *const frame[2], int trc);
+
+void ff_cuda_verdict_add(Verdict *v, const DeltaEResult *result, double time);
+
+/// Says what has failed, and returns whether nothing has.
+int ff_cuda_verdict_passes(void *log, const Verdict *v);
+
+void ff_cuda_verdict_write(const Verdict *v, FILE *file, int passes);
+
+#endif /* AVFILTER_CUDA_METRICS_VERDICT_H */

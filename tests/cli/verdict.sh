@@ -1,0 +1,101 @@
+# shellcheck shell=sh
+# deltae_cuda's verdict.
+
+VERDICT=docs/filters/deltae_cuda.md
+
+# clip NAME FILTERS: a second of smooth colour, at 25 frames/s.
+clip() {
+    stock -lavfi "gradients=s=320x288:d=1:seed=1:c0=teal:c1=orange,format=yuv420p,$2" -c:v mpeg4 -q:v 2 "$1.mp4"
+}
+
+# judge OPTIONS MAIN REFERENCE [OPTION...]
+judge() {
+    options=$1 main=$2 reference=$3
+    shift 3
+    ff -v warning -i "$main.mp4" -i "$reference.mp4" -lavfi "[0:v]hwupload[a];[1:v]hwupload[b];[a][b]deltae_cuda=$options" "$@" -f null -
+}
+
+# fields FILE NAME...
+fields() {
+    file=$1
+    shift
+    for name; do sed -n "s/^  \"$name\": \([^,]*\),\$/\1/p" "$file"; done | xargs
+}
+
+test_verdict_names_the_limit_and_the_frame() {
+    clip master null
+    clip encode null
+    manual $VERDICT verdict.json
+    equal "$(fields verdict.json pass frames unpaired mean p95)" 'true 25 0 0.000000 0.000000'
+    clip encode "lutyuv=y=val+20:enable='eq(n,12)'"
+    refused 'exceeds max_frame_mean=3. The worst frame is number 13, at 0.480 s' manual $VERDICT verdict.json
+    equal "$(fields verdict.json pass frames)" 'false 25'
+    refused 'exceeds max_mean=0.1' judge max_mean=0.1 encode master
+    # One frame in 25 is less than 5% of the pixels, and two are more.
+    judge max_p95=3 encode master
+    clip encode "lutyuv=y=val+20:enable='between(n,12,13)'"
+    refused 'exceeds max_p95=3' judge max_p95=3:summary_file=verdict.json encode master
+    if command -v python3 >/dev/null; then python3 -m json.tool verdict.json; fi
+}
+
+test_verdict_needs_equal_lengths() {
+    clip whole null
+    clip short trim=end_frame=10
+    clip nearly trim=end_frame=24
+    clip halved "select='not(mod(n,2))',fps=12.5"
+    for case in 'short whole 10 15' 'whole short 25 15' 'nearly whole 24 1' 'whole nearly 25 1'; do
+        # shellcheck disable=SC2086 # a list of words
+        set -- $case
+        refused 'differ in length' judge max_mean=50:summary_file=out.json "$1" "$2"
+        equal "$(fields out.json pass frames unpaired)" "false $3 $4"
+        judge formula=cie76 "$1" "$2" 2>log
+        grep 'differ in length' log
+        judge max_mean=50:shortest=1 "$1" "$2" 2>log
+        [ ! -s log ] || fail "$(cat log)"
+    done
+    judge max_mean=50 halved whole 2>log
+    grep 'do not pair up: 13 frames were compared' log
+    judge max_mean=50 whole whole -t 0.4 2>log
+    [ ! -s log ] || fail "$(cat log)"
+}
+
+test_summary_of_a_failed_job_does_not_pass() {
+    clip whole null
+    clip small scale=160:144
+    for other in small missing; do
+        judge summary_file=out.json whole whole
+        equal "$(fields out.json pass)" true
+        if judge summary_file=out.json whole $other; then fail "this cannot be compared"; fi
+        equal "$(fields out.json pass frames mean)" 'false 0 null'
+    done
+    refused 'Cannot write the file' judge summary_file=/dev/full whole whole
+}
+
+test_verdict_warns_of_missing_tags() {
+    clip untagged null
+    clip tagged setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709
+    judge summary_file=out.json untagged tagged 2>log
+    equal "$(grep -c 'main input has no colorspace tag and is read as bt470bg, but the other has bt709' log)" 1
+    grep '"main":.*"colorspace": "bt470bg".*"assumed": \["colorspace"' out.json
+    judge formula=cie76 tagged tagged 2>log
+    [ ! -s log ] || fail "$(cat log)"
+}
+
+test_verdict_on_a_ladder() {
+    clip master null
+    clip 720 scale=240:216
+    clip 360 scale=160:144,hflip
+    refused 'exceeds max_mean=2' manual $VERDICT 720.json
+    equal "$(fields 720.json pass frames) $(fields 360.json pass frames)" 'true 25 false 25'
+    ff -i 720.mp4 -i master.mp4 -lavfi '[0:v]hwupload[a];[1:v]convert_cuda=240:216[b];[a][b]deltae_cuda=summary_file=by-hand.json' -f null -
+    equal "$(fields 720.json mean max)" "$(fields by-hand.json mean max)"
+}
+
+test_heat_map_recipe() {
+    clip master null
+    clip encode drawbox=0:0:160:288:blue:t=fill
+    manual $VERDICT heat.mp4
+    equal "$(probe stream=color_range,color_space heat.mp4) $(wc -l <deltae.log)" 'tv,bt709 25'
+    stock -i heat.mp4 -frames:v 1 -vf crop=200:2,scale=2:1:flags=neighbor,format=yuv420p,extractplanes=y -f rawvideo luma
+    od -An -tu1 luma | awk '{ exit !($1 > 230 && $2 < 40) }'
+}

@@ -202,6 +202,11 @@ static int is_batch_full(const AVFilterContext *ctx)
            (int64_t)f->nb_deferred * f->in[0].plane[0].width * f->in[0].plane[0].height >= BATCH_PIXELS;
 }
 
+static int load(DitherCUDAContext *s, DitherJob *job, const AVFrame *in)
+{
+    return ff_cuda_argb_load(&s->f.dev, &job->argb, &s->f.in[0], in, s->settings.rectangle);
+}
+
 static int to_palette(AVFilterContext *ctx, const AVFrame *in, const AVFrame *palette)
 {
     DitherCUDAContext *s = ctx->priv;
@@ -209,21 +214,22 @@ static int to_palette(AVFilterContext *ctx, const AVFrame *in, const AVFrame *pa
     DitherJob *job       = &s->jobs[f->nb_deferred];
     int ret;
 
-    if ((palette && (s->new_palette || !s->palette.count) && (ret = take_palette(ctx, palette)) < 0) ||
-        (ret = ff_cuda_argb_load(&f->dev, &job->argb, &f->in[0], in, s->settings.rectangle)) < 0)
-        return ret;
-    if (s->source == PALETTE_AUTO)
-        ret = ff_cuda_auto_palette(&f->dev, &s->automatic, &s->ditherer, &s->settings, &job->argb.current,
-                                   s->new_palette);
-    else
-        ret = ff_cuda_ditherer_set(&f->dev, &s->ditherer, &s->palette, &s->settings);
-    if (ret < 0)
-        return ret;
-    if (ret)
-        ff_cuda_set_key(&f->keys, f->out_frame, "new_palette", "1");
     tag_output(ctx, in);
     job->out   = f->out_frame;
     job->image = f->out;
+    if (s->source == PALETTE_AUTO) {
+        if ((ret = load(s, job, in)) < 0 ||
+            (ret = ff_cuda_auto_palette(&f->dev, &s->automatic, &s->ditherer, &s->settings, &job->argb.current,
+                                        s->new_palette)) < 0)
+            return ret;
+        if (ret)
+            ff_cuda_set_key(&f->keys, f->out_frame, "new_palette", "1");
+    } else if ((palette && (s->new_palette || !s->palette.count) && (ret = take_palette(ctx, palette)) < 0) ||
+               (ret = ff_cuda_ditherer_set(&f->dev, &s->ditherer, &s->palette, &s->settings)) < 0 ||
+               (!f->nb_deferred && (ret = ff_cuda_ditherer_direct(&f->dev, &s->ditherer, job, &f->in[0], in))) ||
+               (ret = load(s, job, in)) < 0) {
+        return FFMIN(ret, 0);
+    }
     if ((ret = ff_cuda_filter_defer(ctx)) < 0)
         return ret;
     ff_cuda_ditherer_queue(&f->dev, &s->ditherer, job);

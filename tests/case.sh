@@ -35,6 +35,11 @@ need() {
     command -v "$1" >/dev/null || skip "$1 is not installed"
 }
 
+# need_part NAME: a filter or codec that the lean build lacks.
+need_part() {
+    { "$FFMPEG" -filters && "$FFMPEG" -decoders && "$FFMPEG" -encoders; } 2>/dev/null | grep -q " $1 " || skip "this needs $1, and runs in make test-dist"
+}
+
 need_samples() {
     [ -f "$SAMPLES/444.hevc" ] || skip "the sample files are missing: run make samples"
 }
@@ -76,6 +81,13 @@ probe() {
 
 frames_in() {
     probe stream=nb_read_packets "$1"
+}
+
+# alike DECIBELS FILE FILE [FILTERS FOR THE SECOND]: their pictures, as RGB, have at least this PSNR.
+alike() {
+    psnr=$(stock -v info -i "$2" -i "$3" -an -lavfi "[0:v]scale,format=gbrp[a];[1:v]${4:-null},scale,format=gbrp[b];[a][b]psnr=shortest=1" -f null - 2>&1 |
+        sed -n 's/.*average:\([0-9inf]*\).*/\1/p')
+    [ "$psnr" = inf ] || [ "${psnr:-0}" -ge "$1" ] || fail "$2 and $3 have ${psnr:-no} dB in common, and not $1"
 }
 
 # refused MESSAGE COMMAND...

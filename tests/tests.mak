@@ -124,7 +124,7 @@ bench: $(if $(KIT),,kit)
 # ---- Other releases and compilers.
 
 compile: configure-lean
-	+$(SUBMAKE) -s -C $(LEAN) CUDA_FILTERS_CFLAGS=-Werror $(FILTER_SRC:.c=.o)
+	+$(SUBMAKE) -s -C $(LEAN) CUDA_FILTERS_CFLAGS=-Werror $(patsubst libavfilter/cuda/gif/%,libavcodec/cuda/gif/%,$(FILTER_SRC:.c=.o))
 
 compile-releases:
 	+@for release in $(RELEASES); do $(MAKE) -s compile FFMPEG=$$release || exit; done

@@ -96,6 +96,14 @@ template <class Window, class Pixel> DEVICE void blur_row(const BlurJob &job, in
  * A block blurs a stretch of a strip of columns. Each thread has one
  * vector's columns in a chunk of rows: it sums its chunk's changes, learns
  * from a scan the window that it starts with, and slides that down.
+ *
+ *              the block's head    H            all threads sum its rows together
+ *     chunk 0  changes c0          starts at H
+ *     chunk 1  changes c1                    H + c0
+ *     chunk 2  changes c2                    H + c0 + c1
+ *
+ * Invariant: when slide() visits row y in its second run, window[] is the sum of the
+ * mirrored rows y - r to y + r. In its first run it is that, less the chunk's start.
  */
 template <class Window> DEVICE void blur_columns(const BlurJob &job, int shift)
 {

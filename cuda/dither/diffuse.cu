@@ -88,7 +88,7 @@ template <class Stencil> DEVICE void diffuse(const DiffuseArgs &a)
             value[k] = around.template receive<Around::LATE, Around::ALL>(early[k], k);
         }
         rgb = pack_rgb(value[0], value[1], value[2]);
-        index = a.lookup.table ? a.lookup.table[rgb] : 0;
+        index = a.lookup.table ? a.lookup.table[table_place(value[0], value[1], value[2])] : 0;
 
         // The last pixel's results.
         const uint32_t above = two_rows ? pack_error(around.error[1][1]) : 0;

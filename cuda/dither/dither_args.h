@@ -9,6 +9,7 @@
 #define AVFILTER_CUDA_DITHER_DITHER_ARGS_H
 
 #include "core/image_args.h"
+#include "core/yuv_args.h"
 #include "palette/nearest_args.h"
 #include "regions/box_args.h"
 
@@ -19,6 +20,13 @@ typedef struct OrderedArgs {
     CUDAPlane argb, indices;
     const int16_t *offsets; ///< a map of what to add to each of R, G and B
 } OrderedArgs;
+
+typedef struct DirectArgs {
+    OrderedArgs ordered; ///< without planes
+    CUDAImage src, dst;
+    CUDAYUVToRGB to_rgb;
+    CUDARGBToYUV to_yuv;
+} DirectArgs;
 
 typedef struct PaletteErrorArgs {
     PaletteLookup lookup;

@@ -6,9 +6,26 @@
  */
 
 #include "colour/threshold_map.cuh"
-#include "core/store.cuh"
 #include "dither/dither_args.h"
+#include "palette/argb.cuh"
 #include "palette/nearest.cuh"
+
+/// @param look_up gives the nearest index to a colour
+template <class LookUp>
+DEVICE void choose(const OrderedArgs &a, int x, int y, const int (&pixels)[CUDA_RUN], int (&indices)[CUDA_RUN],
+                   LookUp look_up)
+{
+    const Vector offsets = *(const Vector *)&a.offsets[map_position(x, y)];
+#pragma unroll
+    for (int i = 0; i < CUDA_RUN; i++) {
+        const int offset = (int16_t)sample_of<uint16_t>(offsets, i);
+        const auto moved = [&](int k) { return clamp(channel(pixels[i], k) + offset, 0, 255); };
+        indices[i] = look_up(moved(0), moved(1), moved(2));
+    }
+#pragma unroll
+    for (int i = 0; i < CUDA_RUN; i++)
+        indices[i] = is_transparent(a.lookup, pixels[i]) ? a.lookup.transparent : indices[i];
+}
 
 KERNEL(dither_ordered, OrderedArgs, CUDA_THREADS)
 {
@@ -17,18 +34,24 @@ KERNEL(dither_ordered, OrderedArgs, CUDA_THREADS)
 
     if (x >= a.argb.width || y >= a.argb.height)
         return;
-    const Vector offsets = *(const Vector *)&a.offsets[map_position(x, y)];
     load_samples<uint32_t>(a.argb, x, y, 0, pixels);
-#pragma unroll
-    for (int i = 0; i < CUDA_RUN; i++) {
-        const int offset = (int16_t)sample_of<uint16_t>(offsets, i);
-        const auto moved = [&](int k) { return clamp(channel(pixels[i], k) + offset, 0, 255); };
-        indices[i] = nearest(a.lookup, pack_rgb(moved(0), moved(1), moved(2)));
-    }
-#pragma unroll
-    for (int i = 0; i < CUDA_RUN; i++)
-        indices[i] = is_transparent(a.lookup, pixels[i]) ? a.lookup.transparent : indices[i];
+    choose(a, x, y, pixels, indices, [&](int r, int g, int b) { return nearest(a.lookup, pack_rgb(r, g, b)); });
     store_samples<uint8_t>(a.indices, x, y, 0, indices);
+}
+
+/// The same from frame to frame, for a lookup with a table.
+KERNEL(dither_directly, DirectArgs, CUDA_THREADS)
+{
+    const PaletteLookup &lookup = a.ordered.lookup;
+
+    store_rgb(a.dst, a.to_yuv, [&](int x, int y) {
+        int pixels[CUDA_RUN], indices[CUDA_RUN];
+
+        load_argb(a.src, a.to_rgb, x, y, pixels);
+        choose(a.ordered, x, y, pixels, indices,
+               [&](int r, int g, int b) { return lookup.table[table_place(r, g, b)]; });
+        return colours_of(lookup.palette->colour, indices);
+    });
 }
 
 KERNEL(sum_palette_error, PaletteErrorArgs, CUDA_THREADS)

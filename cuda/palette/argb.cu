@@ -5,7 +5,7 @@
  * Frames to ARGB, and palette indices to frames.
  */
 
-#include "core/store.cuh"
+#include "palette/argb.cuh"
 #include "palette/argb_args.h"
 #include "regions/box.cuh"
 
@@ -16,11 +16,7 @@ KERNEL(unpack_argb, UnpackArgs, CUDA_THREADS)
 
     if (x >= a.argb.width || y >= a.argb.height)
         return;
-    Run run = load_run<true, false>(a.src, x, y);
-    to_rgb8(a.src, a.to_rgb, run);
-#pragma unroll
-    for (int i = 0; i < CUDA_RUN; i++)
-        argb[i] = (a.src.has_alpha ? run.c[3][i] : 255U) << 24 | run.c[0][i] << 16 | run.c[1][i] << 8 | run.c[2][i];
+    load_argb(a.src, a.to_rgb, x, y, argb);
     store_samples<uint32_t>(a.argb, x, y, 0, argb);
 }
 
@@ -28,16 +24,8 @@ KERNEL(expand_indices, ExpandArgs, CUDA_THREADS)
 {
     store_rgb(a.dst, a.to_yuv, [&](int x, int y) {
         int indices[CUDA_RUN];
-        Colours<> run;
         load_samples<uint8_t>(a.indices, x, y, 0, indices);
-#pragma unroll
-        for (int i = 0; i < CUDA_RUN; i++) {
-            const Words<1> bgra = {{a.colours[indices[i]]}};
-#pragma unroll
-            for (int k = 0; k < 4; k++)
-                run.c[k][i] = (float)sample_of<uint8_t>(bgra, k < 3 ? 2 - k : 3) * (1.0F / 255);
-        }
-        return run;
+        return colours_of(a.colours, indices);
     });
 }
 

@@ -85,7 +85,7 @@ template <class Metric> DEVICE void fill_cell(const PaletteLookup &a)
     for (int i = CUDA_RUN - 1; i >= 0; i--)
         indices = indices << 8 | search<Metric>(cell.node, Metric::locate(a.oklab, first + i), count,
                                                 [&](int n) { return cell.candidate[n]; });
-    *(uint64_t *)&a.table[first] = indices;
+    *(uint64_t *)&a.table[table_place(first)] = indices;
 }
 
 KERNEL(fill_table_oklab, PaletteLookup, CUDA_THREADS) { fill_cell<OkLabMetric>(a); }

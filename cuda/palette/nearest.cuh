@@ -79,10 +79,19 @@ DEVICE_OUTLINE int search_all(const PaletteNodes *palette, const OkLabTables *ta
     return search<LumaMetric>(palette->node, LumaMetric::locate(tables, rgb), palette->nb_nodes, each);
 }
 
+/// A cache line of the table has 4 x 4 x 8 neighbouring colours. Each channel adds a term of its own, in two
+/// operations.
+DEVICE uint32_t table_place(uint32_t r, uint32_t g, uint32_t b)
+{
+    return ((r << 5) + (r & ~3) * (0x10000 - 32)) + ((g << 3) + (g & ~3) * (0x400 - 8)) + (b + (b & ~7) * (16 - 1));
+}
+
+DEVICE uint32_t table_place(uint32_t rgb) { return table_place(channel(rgb, 0), channel(rgb, 1), channel(rgb, 2)); }
+
 /// @param rgb has no alpha
 DEVICE int nearest(const PaletteLookup &l, uint32_t rgb)
 {
-    return l.table ? l.table[rgb] : search_all(l.palette, l.oklab, rgb);
+    return l.table ? l.table[table_place(rgb)] : search_all(l.palette, l.oklab, rgb);
 }
 
 DEVICE bool is_transparent(const PaletteLookup &l, uint32_t argb) { return (int)(argb >> 24) < l.alpha_threshold; }

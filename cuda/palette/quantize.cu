@@ -5,6 +5,12 @@
  * A colour histogram, and a palette for it by k-medians. The palette grows
  * from one colour: the clusters with the most error each give up their worst
  * point as a new centre. All sums are integers, so any order gives one result.
+ *
+ *     count_colours --> list_points --> assign_points <--> move_centres --> palette
+ *     each frame        once            many points        one block
+ *
+ * Invariant: assign_points only reads the centres and adds to the clusters' sums;
+ * move_centres is the only one to change centres, and leaves the sums at zero.
  */
 
 #include "colour/oklab.cuh"

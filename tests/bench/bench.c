@@ -217,6 +217,7 @@ TEST(bench)
     if (peer)
         CHECKF(npp_run = dlsym(dlopen(peer, RTLD_NOW), "npp_run"), "%s", dlerror());
     timer_open();
+    make_bench_files();
 
     printf("%s. Times are in microseconds, but the first frame's is in milliseconds.\n", card);
     printf("%-48s %-10s %5s %-5s %8s %6s %7s %9s %7s %4s %7s %7s  %s\n", "filter", "format", "size", "input", "GPU",

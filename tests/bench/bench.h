@@ -38,6 +38,9 @@ void register_cases(const Case *list, int count);
 /// The camera clip as CUDA frames, or noise; ending with NULL.
 AVFrame *const *bench_frames(enum AVPixelFormat format, int width, int height, int noise);
 
+/// Writes the files that rows name.
+void make_bench_files(void);
+
 /// Whether the user's pattern picks a row of this name.
 int wants(const char *row);
 

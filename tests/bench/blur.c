@@ -18,6 +18,8 @@ BENCH_CASES(
     { "boxblur_row_cuda=8:3",   NV12, P2160, 3 },
     { "boxblur_cuda=1:1",       NV12, P2160, 3 },
     { "boxblur_cuda=8:1",       NV12, ALL,   3, "boxblur=8:1", NPP_BLUR, 8 },
+    { "boxblur_cuda=32:1",      NV12, P2160, 3 },
+    { "boxblur_cuda=24:3",      NV12, P2160, 3 },
     { "boxblur_cuda=128:1",     NV12, P2160, 3 },
     { "boxblur_cuda=500:1",     NV12, P2160, 3 },
     { "boxblur_cuda=8:1",       AV_PIX_FMT_P010,    P2160, 6 },

@@ -3,7 +3,7 @@
 # Times whole commands: start-up, NVDEC pipelines and GIFs.
 set -eu
 
-kit=$1
+kit=$1 part=$3
 ffmpeg=$(realpath "${BENCH_FFMPEG:-$kit/ffmpeg}")
 if "$ffmpeg" -version | grep -q disable-x86asm; then
     echo "This ffmpeg has no assembly, which slows the stock GIF recipe. For a fair race, set BENCH_FFMPEG to a full build."
@@ -38,20 +38,10 @@ first_frame() {
         sed -n '1s/.*] \([0-9]*\).*/\1/p'
 }
 
-# quality GIF CLIP: mean CIEDE2000 from the scaled clip, as it is and as the eye blurs it.
-quality() {
-    for blur in 0 1; do
-        ff -v info -init_hw_device cuda -hwaccel cuda -hwaccel_output_format cuda -i "$2" -i "$1" -an -lavfi "
-            [0:v]scale_cuda=640:-2,settb=1/25,setpts=N,rgb2lab_cuda=trc=srgb,boxblur_cuda=$blur:1[a];
-            [1:v]format=bgra,hwupload,settb=1/25,setpts=N,rgb2lab_cuda=trc=srgb,boxblur_cuda=$blur:1[b];[b][a]deltae_cuda" \
-            -f null - 2>&1 | sed -n 's/.*DeltaE mean:\([0-9]*\....\).*/\1/p'
-    done | xargs printf ' %8s'
-}
-
 start_up() {
     echo
     echo "First 1080p frame, in ms: with an empty driver cache, then with a filled one."
-    for filter in boxblur_cuda framediff_cuda=output=mask rgb2lab_cuda lab2rgb_cuda split,deltae_cuda palettegen_cuda=stats_mode=single \
+    for filter in convert_cuda=640:format=bgra redact_cuda=polygon=99x99+9+9 framediff_cuda=ref=model boxblur_cuda framediff_cuda=output=mask rgb2lab_cuda lab2rgb_cuda split,deltae_cuda palettegen_cuda=stats_mode=single \
         dither_cuda dither_cuda=dither=sierra3 dither_cuda=dither=knoll dither_cuda=depth=6; do
         format=nv12
         [ $filter != lab2rgb_cuda ] || format=yuv444p16
@@ -59,37 +49,54 @@ start_up() {
         printf '%-40s %6s %6s\n' $filter "$(first_frame $format $filter)" "$(first_frame $format $filter)"
     done
     export CUDA_CACHE_PATH="$PWD/cache"
+    echo "A whole GIF command for one frame, likewise."
+    for _ in empty filled; do median 1 nvdec -i "$camera" -frames:v 1 -vf convert_cuda=640:format=bgra -c:v gif_cuda one.gif; done | xargs
 }
 
+# together JOBS FILTERS OPTION...
+together() {
+    jobs=$1 filters=$2 pids=''
+    shift 2
+    for _ in $(seq "$jobs"); do
+        nvdec -i long.mp4 -vf "$filters" "$@" -f null - &
+        pids="$pids $!"
+    done
+    for pid in $pids; do wait "$pid"; done
+}
+
+# pipelines JOBS RUNS FILTERS...
 pipelines() {
+    count=$1 repeats=$2
+    shift 2
     echo
-    echo "NVDEC pipelines on 1640 frames of 1080p H.264, in frames a second, start-up included."
+    echo "$count at once on 1640 frames of 1080p H.264, start-up included: frames a second, and time against NVDEC alone."
     ff -stream_loop 39 -i "$camera" -an -c copy long.mp4
-    for filter in null boxblur_cuda=8 framediff_cuda rgb2lab_cuda dither_cuda dither_cuda=batch=8; do
-        printf '%-40s %6s\n' $filter $((1640000 / $(median 3 nvdec -i long.mp4 -vf $filter -f null -)))
+    awk 'BEGIN { for (n = 0; n < 16400; n++) print int(n / 10) + 1, n % 10, (n % 10 * 181 + n / 10) % 1800, n % 10 * 80 + 1, 100, 200 }' >boxes.txt
+    alone=''
+    for row in null "$@"; do
+        # shellcheck disable=SC2086 # filters, then options
+        took=$(nvdec -i "$camera" -an -vf $row -f null - && median "$repeats" together "$count" $row)
+        awk "BEGIN { printf \"%-48s %6d %6.2f\\n\", \"$row\", $count * 1640000 / $took, $took / ${alone:=$took} }"
     done
 }
 
 gifs() {
     echo
-    echo "GIFs 640 wide: ms, bytes, and mean CIEDE2000 by pixel and after a 3x3 blur."
+    echo "GIFs 640 wide, by gif_cuda and by stock's scale, palettegen and paletteuse: ms and bytes."
     ff -stream_loop 7 -i "$camera" -an -c copy camera.mp4
     ff -i "$kit/samples/movie-hello.mp4" -an -c copy screen.mp4
-    recipe='split[a][b];[a]palettegen[p];[b][p]paletteuse'
     for clip in camera screen; do
-        ours=$(median 3 nvdec -i $clip.mp4 -vf scale_cuda=640:-2,dither_cuda=format=pal8 -fps_mode passthrough ours.gif)
-        stock=$(median 1 ff -i $clip.mp4 -vf "scale=640:-2,$recipe" -fps_mode passthrough stock.gif)
-        # For size and quality, stock gets the pixels of the same scaler.
-        nvdec -i $clip.mp4 -vf "scale_cuda=640:-2,rgb2lab_cuda=trc=srgb,lab2rgb_cuda=format=bgra,hwdownload,format=bgra,$recipe" \
-            -fps_mode passthrough stock.gif
-        printf '%-8s ours  %6s %10s%s\n' $clip "$ours" "$(wc -c <ours.gif)" "$(quality ours.gif $clip.mp4)"
-        printf '%-8s stock %6s %10s%s\n' $clip "$stock" "$(wc -c <stock.gif)" "$(quality stock.gif $clip.mp4)"
+        ours=$(median 3 nvdec -i $clip.mp4 -vf convert_cuda=640:format=bgra -c:v gif_cuda ours.gif)
+        stock=$(median 1 ff -i $clip.mp4 -vf 'scale=640:-2,split[a][b];[a]palettegen[p];[b][p]paletteuse' stock.gif)
+        printf '%-8s ours %6s %10s  stock %6s %10s\n' $clip "$ours" "$(wc -c <ours.gif)" "$stock" "$(wc -c <stock.gif)"
     done
 }
 
 # An idle GPU takes long to start, so one process stays on it throughout.
 "$ffmpeg" -nostdin -v quiet -init_hw_device cuda -re -f lavfi -i nullsrc=s=16x16:r=1:d=900 -f null - &
 trap 'kill -KILL $!' EXIT
-case $3 in '' | -start) start_up ;; esac
-case $3 in '' | -nvdec) pipelines ;; esac
-case $3 in '' | -gif) gifs ;; esac
+case $part in '' | -start) start_up ;; esac
+set -- dither_cuda 'convert_cuda=640:format=bgra -c:v gif_cuda' boxblur_cuda=8 redact_cuda=boxes.txt framediff_cuda=ref=model
+case $part in '' | -nvdec) pipelines 1 3 "$@" dither_cuda=batch=1 ;; esac
+case $part in '' | -jobs) pipelines 4 1 "$@"; pipelines 8 1 "$@" ;; esac
+case $part in '' | -gif) gifs ;; esac

@@ -2,7 +2,7 @@
 # Usage: tests/bench/run.sh KIT [PATTERN]
 # The benchmark: the filters one by one, then whole commands. A pattern picks
 # rows of the first part; "commands" picks the second, and commands-start,
-# commands-nvdec or commands-gif a third of it.
+# commands-nvdec, commands-jobs or commands-gif a part of it.
 set -eu
 
 kit=$(realpath "$1")
@@ -19,7 +19,7 @@ if [ "${pattern%%-*}" != commands ]; then
     else
         echo "NPP is not in $cuda (set CUDA_HOME), so its column is empty."
     fi
-    "$kit/bench" | BENCH=$pattern SAMPLES=$kit/samples xargs -n 1 "$kit/bench"
+    (cd "$work" && "$kit/bench" | BENCH=$pattern SAMPLES=$kit/samples xargs -n 1 "$kit/bench")
 fi
 case $pattern in
 '' | commands*) tests/bench/commands.sh "$kit" "$work" "${pattern#commands}" ;;

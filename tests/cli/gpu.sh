@@ -54,10 +54,10 @@ test_nvdec_hevc_cuvid() {
 }
 
 test_vertical_video_on_its_own_blur() {
-    need_gpu scale_cuda
-    graph=$(manual_commands | grep vertical.mp4 | cut -d "'" -f 2)
-    ff -f lavfi -i color=0x808080:s=1080x1920:d=0.04 -lavfi "format=nv12,hwupload,$graph,hwdownload,format=nv12" \
-        -map_metadata -1 -pix_fmt yuv420p out.y4m
+    need_gpu overlay_cuda
+    stock -f lavfi -i color=0x808080:s=1080x1920:d=0.04 -c:v mpeg4 -q:v 1 vertical.mp4
+    manual docs/filters/boxblur_cuda.md vertical.mp4
+    stock -i wide.mp4 -map_metadata -1 -pix_fmt yuv420p out.y4m
     head -n 1 out.y4m | grep -q 'W1920 H1080 .* A1:1' || fail "$(head -n 1 out.y4m)"
     # The source is grey (126, 128, 128), give or take the scaler's rounding; a green line or a gap is not.
     [ "$(tail -c 3110400 out.y4m | tr -d '\174-\201' | wc -c)" -eq 0 ] || fail "some samples are not grey"

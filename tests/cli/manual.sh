@@ -17,6 +17,27 @@ manual() {
     FFMPEG=$FFMPEG PATH=$ROOT/tests/bin:$LEAN:$PATH sh -ex "$TMP/commands"
 }
 
+test_manual_commands_all_have_a_test() {
+    # shellcheck disable=SC2016 # for eval
+    cat "$ROOT"/tests/cli/*.sh | sed -n 's/^ *farm_recipe /manual docs\/farms.md /; s/^ *manual \([^ ]* [^ ]*\).*/\1/p' | while read -r call; do
+        eval "set -- $call"
+        manual_commands "$1" | grep -F -e "${2:-no such text}" || :
+    done >tested
+    if manual_commands | grep -vxFf tested; then fail "no test runs these"; fi
+}
+
+test_manual_links_lead_somewhere() {
+    cd "$ROOT" || exit
+    for page in README.md docs/*.md docs/*/*.md; do
+        grep -o '](\([^):]*\))' "$page" | tr -d '])(' | while IFS='#' read -r file anchor; do
+            target=$(dirname "$page")/${file:-${page##*/}}
+            [ -e "$target" ] || fail "$page: there is no $file"
+            [ -z "$anchor" ] || sed -n 's/^#* //p' "$target" | tr -d "\`',:=" | tr 'A-Z ' 'a-z-' | grep -qx -e "$anchor" ||
+                fail "$page: $file has no $anchor"
+        done
+    done
+}
+
 test_manual_has_every_option() {
     "$FFMPEG" -version | grep -q "^ffmpeg version [^ ]*-cudafilters$(cat "$ROOT/VERSION") "
     (cd "$ROOT" && tools/docs/pages.sh "$FFMPEG" "$TMP")

@@ -51,5 +51,6 @@ for photo in astronaut coffee chelsea; do
 done
 [ -f "$dir/cropped.h264" ] || /usr/bin/ffmpeg -v error -f lavfi -i testsrc2=s=320x240:d=0.2 -pix_fmt yuv420p \
     -c:v libx264 -x264-params crop-rect=6,10,2,4 "$dir/cropped.h264"
+[ -f "$dir/high10.h264" ] || /usr/bin/ffmpeg -v error -f lavfi -i testsrc2=s=320x240:d=0.2 -pix_fmt yuv420p10 -c:v libx264 "$dir/high10.h264"
 hevc main10.hevc yuv420p10 10
 hevc 444.hevc yuv444p 8

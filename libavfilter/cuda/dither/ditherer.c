@@ -12,11 +12,13 @@
 
 #include "colour/oklab.h"
 #include "colour/threshold_map.h"
+#include "colour/yuv.h"
 #include "dither/ditherer.h"
 #include "palette/nearest.h"
 #include "palette/palette_tree.h"
 
 CUDA_KERNEL(sum_palette_error);
+CUDA_KERNEL(dither_directly);
 CUDA_KERNEL(pack_indices);
 CUDA_KERNEL(plans_evict);
 CUDA_KERNEL(plans_claim);
@@ -236,6 +238,22 @@ static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb
             ff_cuda_launch(dev, &mode->kernel, whole_gpu, &args);
         ff_cuda_launch(dev, &plans_apply, pixels, &args);
     }
+}
+
+int ff_cuda_ditherer_direct(CUDADevice *dev, CUDADitherer *d, const DitherJob *job, const CUDAImage *src,
+                            const AVFrame *from)
+{
+    DirectArgs args = {{.offsets = d->map.data}, *src, job->image};
+    int ret;
+
+    if (ff_cuda_dither_mode(&d->settings)->kind != DITHER_ORDERED || d->settings.faithful ||
+        job->out->format != AV_PIX_FMT_CUDA || !(args.ordered.lookup = lookup_for(dev, d, &src->plane[0])).table)
+        return 0;
+    if ((ret = ff_cuda_yuv_to_rgb(dev->log, &args.to_rgb, src, from)) < 0 ||
+        (ret = ff_cuda_rgb_to_yuv(dev->log, &args.to_yuv, &job->image, job->out)) < 0)
+        return ret;
+    ff_cuda_launch(dev, &dither_directly, ff_cuda_store_grid(dev, &job->image, CUDA_RUN, 8), &args);
+    return 1;
 }
 
 void ff_cuda_ditherer_queue(CUDADevice *dev, CUDADitherer *d, DitherJob *job)

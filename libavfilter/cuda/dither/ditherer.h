@@ -44,6 +44,10 @@ typedef struct CUDADitherer {
 /// Does nothing if the palette and settings are those in use. Otherwise it first finishes with the old ones.
 int ff_cuda_ditherer_set(CUDADevice *dev, CUDADitherer *d, const CUDAPalette *palette, const DitherSettings *settings);
 
+/// Does the whole job in one kernel and returns 1, if the mode and the output allow that. The job needs no argb.
+int ff_cuda_ditherer_direct(CUDADevice *dev, CUDADitherer *d, const DitherJob *job, const CUDAImage *src,
+                            const AVFrame *from);
+
 /// The jobs in the queue have one size. With a rectangle, each must be finished before the next, in the same DitherJob.
 void ff_cuda_ditherer_queue(CUDADevice *dev, CUDADitherer *d, DitherJob *job);
 

@@ -61,7 +61,8 @@ demo: lean
 	@tools/docs/demo.sh $(LEAN)/ffmpeg build/demo "$$IN"
 
 gallery: samples
-	tools/docs/gallery.sh $(LEAN)/ffmpeg build/samples/astronaut.png docs/gallery.png
+	@tools/build/packages.sh install gallery
+	tools/docs/gallery.sh $(LEAN)/ffmpeg build/samples/astronaut.png docs
 
 docs: lean
 	tools/docs/pages.sh $(LEAN)/ffmpeg docs

@@ -150,6 +150,21 @@ test-slurm: lean
 	@tools/build/packages.sh install slurm
 	tests/system/slurm.sh $(LEAN)/ffmpeg
 
+test-browser: samples
+	+@$(SUBMAKE) -s $(TESTS)/check-plain
+	@tools/build/packages.sh install browser
+	tests/system/browser.sh $(LEAN)/ffmpeg $(TESTS)/check-plain
+
+test-series: export-patches
+	@tools/build/codec-headers.sh
+	@tests/system/series.sh $(TREE) build/patches $(LEAN_FLAGS)
+
+test-dist: dist samples
+	+@$(MAKE) -s hostcuda
+	+@$(SUBMAKE) -s $(TESTS)/check-plain
+	@set -- build/$(SOURCE_NAME)-clang/dist/ffmpeg-cuda-filters-*/bin/ffmpeg && \
+	    DRIVER=$(HOSTCUDA) NVENC=$(HOSTCUDA) CHECK=$(TESTS)/check-plain FFMPEG=$$1 LEAN=$(LEAN) SAMPLES=build/samples tests/run.sh cli-dist_
+
 test-bare: dist
 	+@$(MAKE) -s samples
 	+@$(MAKE) -s hostcuda
@@ -157,7 +172,7 @@ test-bare: dist
 	tests/system/bare.sh
 
 .PHONY: hostcuda samples test test-long kit test-gpu bench compile compile-releases test-matrix \
-        test-stock fuzz test-slurm test-bare
+        test-stock fuzz test-slurm test-browser test-series test-dist test-bare
 
 # A family's own targets.
 include $(filter-out tests/tests.mak,$(wildcard tests/*.mak))

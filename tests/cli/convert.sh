@@ -23,7 +23,7 @@ upload_forms() {
     for trc in smpte2084 arib-std-b67; do
         form $trc.mp4 setparams=color_trc=bt709,convert_cuda=format=p010:trc=$trc:primaries=bt2020 -c:v hevc_nvenc -tune lossless
     done
-    form sideways.mp4 transpose,$sdr,format=nv12,hwupload -c:v h264_nvenc -tune lossless
+    form sideways.mp4 transpose=clock,$sdr,format=nv12,hwupload -c:v h264_nvenc -tune lossless
     stock -display_rotation 90 -i forms/sideways.mp4 -c copy forms/phone.mp4
     rm forms/sideways.mp4
 }

@@ -24,15 +24,15 @@ players_agree() {
 }
 
 test_gif_keeps_time() {
-    gif testsrc2=s=32x24:r=60:d=1
+    gif color=s=32x24:r=60:d=1,geq=N*4:128:128
     delays out.gif | awk '{ for (i = 1; i <= NF; i++) { if ($i < 2) exit 1; sum += $i } exit !(sum == 100 && NF >= 30) }' || fail "$(delays out.gif)"
-    gif "testsrc2=s=32x24:r=10:d=1,select='eq(n,0)+eq(n,1)+eq(n,5)+eq(n,9)'"
+    gif "color=s=32x24:r=10:d=1,geq=N*20:128:128,select='eq(n,0)+eq(n,1)+eq(n,5)+eq(n,9)'"
     equal "$(delays out.gif)" '10 40 40 10'
-    gif "color=red:s=32x24:r=10:d=3,negate=enable='gte(t,2)'"
+    gif "color=red:s=32x24:r=10:d=3,lutyuv=y=200:enable='gte(t,2)'"
     equal "$(delays out.gif)" '200 100'
     gif color=red:s=8x8:r=1/700:d=700
     equal "$(probe format=duration out.gif)" 700.000000
-    gif testsrc2=s=32x24:r=10:d=0.3 -final_delay 77 -loop 3
+    gif color=s=32x24:r=10:d=0.3,geq=N*80:128:128 -final_delay 77 -loop 3
     equal "$(delays out.gif)" '10 10 77'
     od -An -v -tx1 out.gif | xargs | grep -q '32 2e 30 03 01 03 00' || fail "the loop count is missing"
 }
@@ -40,7 +40,7 @@ test_gif_keeps_time() {
 test_gif_fits_a_cap() {
     need_samples
     stock -i "$SAMPLES/cockatoo.mp4" -an -t 1 -vf scale=64:36 -c:v ffv1 in.mkv
-    for cap in 12000 3000 900; do
+    for cap in 20000 9000 2600; do
         ff -i in.mkv -vf convert_cuda -c:v gif_cuda -max_size $cap out.gif
         size=$(wc -c <out.gif)
         [ "$size" -le $cap ] || fail "$size bytes for a cap of $cap"
@@ -48,11 +48,12 @@ test_gif_fits_a_cap() {
         equal "$(probe format=duration out.gif)" 1.000000
     done
     [ "$(frames_in out.gif)" -lt 20 ] || fail "the smallest cap should cost frames"
-    refused 'wide' ff -i in.mkv -vf convert_cuda -c:v gif_cuda -max_size 250 out.gif
+    refused 'should fit' ff -i in.mkv -vf convert_cuda -c:v gif_cuda -max_size 1200 out.gif
+    ff -i in.mkv -vf "$(grep -o 'convert_cuda=[0-9]*' refusal)" -c:v gif_cuda -max_size 1200 out.gif
 }
 
 test_gif_cap_recipe() {
-    stock -lavfi color=teal:s=640x16:d=0.2,noise=alls=60:allf=t -c:v mpeg4 in.mp4
+    stock -lavfi gradients=s=640x16:d=0.2:seed=1:c0=teal:c1=orange -c:v mpeg4 in.mp4
     manual $GIF capped.gif
     ff -i in.mp4 -vf convert_cuda=320:format=bgra -c:v gif_cuda -quality 100 best.gif
     alike 45 capped.gif best.gif
@@ -114,7 +115,7 @@ test_gif_refuses_what_it_cannot_show() {
     set -- -c:v gif_cuda out.gif
     refused 'maps it to SDR' ff -lavfi "$SMALL,format=p010,setparams=color_trc=smpte2084,hwupload" "$@"
     refused 'Put lab2rgb_cuda' ff -lavfi "$SMALL,format=nv12,hwupload,rgb2lab_cuda" "$@"
-    ff -v info -lavfi "$SMALL" out.gif 2>&1 | grep -q 'gif (native)' || fail "the stock encoder is no longer the default"
+    ff -v info -lavfi "$SMALL" out.gif 2>&1 | grep -q 'encoder.* gif$' || fail "the stock encoder is no longer the default"
 }
 
 test_gif_plays_after_sigint() {

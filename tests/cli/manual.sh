@@ -19,7 +19,7 @@ manual() {
 
 test_manual_commands_all_have_a_test() {
     # shellcheck disable=SC2016 # for eval
-    cat "$ROOT"/tests/cli/*.sh | sed -n 's/^ *farm_recipe /manual docs\/farms.md /; s/^ *manual \([^ ]* [^ ]*\).*/\1/p' | while read -r call; do
+    cat "$ROOT"/tests/cli/*.sh | sed -n 's/^  *farm_recipe / manual docs\/farms.md /; s/^  *\(refused .* \)\?manual \([^ ]* [^ ]*\).*/\2/p' | while read -r call; do
         eval "set -- $call"
         manual_commands "$1" | grep -F -e "${2:-no such text}" || :
     done >tested

@@ -4,10 +4,12 @@
 # NVENC is given no -tune lossless in the manual, so a real one may lose this much.
 ENCODED=32
 
-# footage FRAMES SIZE: in.mp4, with audio.
+# footage FRAMES SIZE [OPTION...]: makes in.mp4.
 footage() {
     need_samples
-    stock -i "$SAMPLES/vtest.avi" -f lavfi -i sine=d=1 -vf "trim=end_frame=$1,scale=$2,setsar=1" -c:v mpeg4 -q:v 1 -c:a pcm_s16le in.mp4
+    graph=trim=end_frame=$1,scale=$2,setsar=1
+    shift 2
+    stock -i "$SAMPLES/vtest.avi" "$@" -vf "$graph" -c:v mpeg4 -q:v 1 in.mp4
 }
 
 unlike() {
@@ -16,12 +18,12 @@ unlike() {
 }
 
 test_readme_hides_people() {
-    footage 3 384:288
+    footage 3 384:288 -f lavfi -i sine=d=1 -c:a pcm_s16le
     echo 2,-1,101,101,60,120,0.9 >people.txt
     manual README.md hidden.mp4
     equal "$("$LEAN/ffprobe" -v error -show_entries stream=codec_type -of csv=p=0 hidden.mp4 | xargs)" 'video audio'
     for part in 60:120:100:100 180:288:200:0; do
-        stock -i hidden.mp4 -vf crop=$part -c:v ffv1 part-${part%%:*}.mkv
+        stock -i hidden.mp4 -an -vf crop=$part -c:v ffv1 part-${part%%:*}.mkv
     done
     alike $ENCODED part-180.mkv in.mp4 crop=180:288:200:0
     unlike 26 part-60.mkv in.mp4 crop=60:120:100:100
@@ -53,7 +55,8 @@ test_recipe_hides_what_moves() {
 test_blur_recipes() {
     footage 2 384:288
     manual docs/filters/boxblur_row_cuda.md streaks.mp4
-    alike $ENCODED streaks.mp4 in.mp4 avgblur=8:sizeY=1:planes=1
+    ones=$(yes 1 | head -n 17 | xargs)
+    alike $ENCODED streaks.mp4 in.mp4 "convolution=0m=$ones:1m=$ones:2m=$ones:0mode=row:1mode=row:2mode=row"
     manual docs/filters/boxblur_cuda.md soft.mp4
     alike $ENCODED soft.mp4 in.mp4 boxblur=10:3:5:3
     manual docs/filters/boxblur_cuda.md moves.mp4

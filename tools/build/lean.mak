@@ -3,7 +3,7 @@
 FILTERS  = $(shell sed -n 's/^const FFFilter ff_vf_\([a-z0-9_]*\) .*/\1/p' libavfilter/*.c)
 ENCODERS = $(shell sed -n 's/^const FFCodec ff_\([a-z0-9_]*\)_encoder .*/\1/p' /dev/null $(wildcard libavcodec/*.c))
 
-LEAN_filter  = $(FILTERS) aformat allrgb alphaextract alphamerge anull atrim avgblur blend boxblur color concat \
+LEAN_filter  = $(FILTERS) aformat allrgb alphaextract alphamerge anull atrim avgblur blend boxblur color concat convolution \
                crop dilation drawbox erosion extractplanes fade format fps freezedetect freezeframes geq gradients \
                hflip hstack hwdownload hwupload hwupload_cuda loop lutrgb lutyuv metadata movie negate noise null \
                nullsink nullsrc overlay overlay_cuda pad palettegen paletteuse psnr rgbtestsrc scale scale_cuda \

@@ -17,6 +17,10 @@ need_header() {
     echo "#include <$1>" | cc -E - >/dev/null 2>&1 || lack "$1" "$2"
 }
 
+need_pillow() {
+    /usr/bin/python3 -c 'import PIL' 2>/dev/null || lack Pillow python3-pil
+}
+
 lack() {
     say "$1 is missing (package $2)"
     missing="$missing $2"
@@ -66,9 +70,13 @@ for group; do
         need munged munge
         ;;
     libraries) for package in $(tools/build/libraries.sh missing); do lack "$package" "$package"; done ;;
+    browser)
+        need chromium chromium
+        need_pillow
+        ;;
     gallery)
         need convert imagemagick
-        /usr/bin/python3 -c 'import PIL' 2>/dev/null || lack Pillow python3-pil
+        need_pillow
         [ -f /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf ] || lack DejaVuSans.ttf fonts-dejavu-core
         ;;
     bare) need debootstrap debootstrap ;;

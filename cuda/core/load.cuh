@@ -19,6 +19,17 @@ struct Run {
     int c[4][CUDA_RUN];
 };
 
+/// States that an image is nv12 or p010. Told so, the compiler drops the code for all other layouts.
+DEVICE void assume_semi_planar_420(CUDAImage &im, int depth)
+{
+    im.layout = CUDA_SEMI_PLANAR;
+    im.log2_chroma_w = im.log2_chroma_h = 1;
+    im.is_rgb = im.has_alpha = 0;
+    im.bytes = (depth + 7) / 8;
+    im.depth = depth;
+    im.shift = 8 * im.bytes - depth;
+}
+
 DEVICE int run_x() { return block_x() * CUDA_RUN_COLUMNS + lane_id() * CUDA_RUN; }
 DEVICE int run_y() { return block_y() * CUDA_RUN_ROWS + warp_id(); }
 

@@ -139,12 +139,13 @@ template <class Stencil> DEVICE void diffuse_light(const DiffuseArgs &a)
                 store_live(&to_below[2 * (x - REACH) + d], finished.pack());
             received[d] =
                 Error::unpack(x_above < band.width_above ? await(&from_above[2 * x_above + d], handed[d]) : 0);
-            received[d] = lane ? from_lane : received[d];
+            if (lane)
+                received[d] = from_lane;
             handed[d] = load_live(&from_above[2 * lesser(x_above + 1, last) + d]);
         }
 #pragma unroll
-        for (int n = 0; n < 15; n++)
-            sum[n / 5][n % 5] = n % 5 < 4 ? sum[n / 5][n % 5 + 1] : Error{};
+        for (int n = 0; n < 45; n++)
+            sum[n / 15][n / 3 % 5].c[n % 3] = n / 3 % 5 < 4 ? sum[n / 15][(n / 3 + 1) % 5].c[n % 3] : 0;
     }
 }
 

@@ -83,6 +83,7 @@ struct LightBox {
 struct PlanTables {
     uint32_t rgb[256];
     Colour light[256];
+    Colour extreme[2]; ///< the least and most light in each channel
     Place place[256];
     uint8_t by_green[256]; ///< the nodes in the order of their green light
     uint8_t node_of[256];  ///< by palette index
@@ -271,7 +272,9 @@ struct Mixer {
             own[i] = tables.light[lesser(32 * i + lane_id(), nodes - 1)];
         for (int length = 0; length < size;) {
             const int choices = highest_bit(clamp(length, 1, size - length)) + 1;
-            const LightBox box = box_for(mean_distance(plus(light, nearest_node, 1), length + 1));
+            sync_warp();
+            const int guess = lane_id() < length ? list[length - 1 - lane_id()] : nearest_node;
+            const LightBox box = box_for(warp_min(mean_distance(plus(light, guess, 1), length + 1)));
             uint64_t best = UINT64_MAX, hopeful = 0; // a byte for each choice, and a bit for each of the lane's nodes
 
             for (int log2_times = 0; log2_times < choices; log2_times++) {
@@ -307,26 +310,89 @@ struct Mixer {
     static DEVICE int count_slots(uint64_t bits) { return count_bits(bits) + count_bits(bits >> 32); }
 
     /**
+     * For a target that the palette cannot reach, the cost stays high and its box holds everything. But
+     * a distance is at least its part along the present error. A level is concave in light, so a tangent
+     * and a chord bound it by straight lines. Hence: root of cost >= base + slope . (light that is added).
+     */
+    struct Plane {
+        float base, slope[3];
+
+        DEVICE float at(const Colour &l) const
+        {
+            return mad(slope[0], (float)l.c[0], mad(slope[1], (float)l.c[1], slope[2] * (float)l.c[2]));
+        }
+    };
+
+    DEVICE Plane plane_for(const Colour &now, const Colour &rest, int count) const
+    {
+        const auto level = [&](float light) {
+            return PLAN_LEVELS * fast_exp2(fast_log2(light / (0x1p24F * (float)size)) / 2.2F);
+        };
+        const float weight[3] = {METRIC_Y(1, 0, 0), METRIC_Y(0, 1, 0), METRIC_Y(0, 0, 1)};
+        float d[3], y = 0, length = 0;
+        Plane plane = {};
+
+#pragma unroll
+        for (int k = 0; k < 3; k++) {
+            d[k] = level((float)now.c[k]) - (float)(target.c[k] * PLAN_LEVEL_SCALE);
+            y = mad(weight[k], d[k], y);
+            length = mad(750 * weight[k] * d[k], d[k], length);
+        }
+        length = fast_sqrt(mad(y, y, length)) * 1.001F + 1;
+#pragma unroll
+        for (int k = 0; k < 3; k++) {
+            const float along = weight[k] * mad(750, d[k], y) / length;
+            const int darkest = tables.extreme[0].c[k] * count, lightest = tables.extreme[1].c[k] * count;
+            const float from = along < 0 ? (float)(now.c[k] + 64) : (float)(rest.c[k] + darkest), there = level(from);
+            const float slope = along < 0
+                                    ? there / (2.2F * from)
+                                    : (level((float)(rest.c[k] + lightest)) - there) / (float)(lightest - darkest + 1);
+
+            plane.slope[k] = along * slope;
+            plane.base +=
+                along * (mad(slope, (float)rest.c[k] - from, there) - (float)(target.c[k] * PLAN_LEVEL_SCALE)) -
+                0.6F * magnitude(along); // levels are rounded
+        }
+        return plane;
+    }
+
+    /**
      * The best p << 8 | q to share count slots, p taking the smaller half, behind its cost; if that is
      * at most the given one. Each p leaves q only a narrow range of green.
      */
-    DEVICE uint64_t best_halves(const Colour &rest, int count, uint64_t cost) const
+    DEVICE uint64_t best_halves(const Colour &now, int node, int count, uint64_t cost) const
     {
+        const Colour rest = plus(now, node, -count);
+        const Plane plane = plane_for(now, rest, count);
         const int larger = count - count / 2,
                   choices = count > 1 ? nodes : lesser(nodes, 2); // without slots, the first will do
         const auto green = [&](int i) { return tables.light[tables.by_green[i]].c[1] * larger; };
         uint64_t best = UINT64_MAX;
 
+        float lowest = 1e30F;
+
+        for (int n = lane_id(); n < nodes; n += 32)
+            lowest = lesser(lowest, plane.at(tables.light[n]) * (float)larger);
+        lowest = warp_min(lowest);
         for (int p = lane_id(); p - lane_id() < choices; p += 32) {
             const Colour with_p = plus(rest, lesser(p, nodes - 1), count / 2);
-            const LightBox wanted = box_for(lesser(cost, best >> 16)).to_add(with_p, size);
+            const uint64_t bound = lesser(cost, best >> 16);
+            const float room = fast_sqrt((float)bound) * 1.0001F -
+                               mad(plane.at(tables.light[lesser(p, nodes - 1)]), (float)(count - larger), plane.base);
+            const bool has_hope = p < choices && lowest <= room;
+
+            if (!warp_any(has_hope))
+                continue;
+
+            const LightBox wanted = box_for(bound).to_add(with_p, size);
             int i = 0;
 
             for (int stride = 1 << highest_bit(nodes); stride; stride /= 2)
                 i += i + stride <= nodes && green(i + stride - 1) < wanted.low.c[1] ? stride : 0;
-            for (; p < choices && i < nodes && green(i) <= wanted.low.c[1] + wanted.width.c[1]; i++) {
+            for (; has_hope && i < nodes && green(i) <= wanted.low.c[1] + wanted.width.c[1]; i++) {
                 const int q = tables.by_green[i];
-                if (p != q && wanted.holds(tables.light[q], larger))
+                if (p != q && wanted.holds(tables.light[q], larger) &&
+                    plane.at(tables.light[q]) * (float)larger <= room)
                     best = lesser(best, mean_distance(plus(with_p, q, larger), size) << 16 | p << 8 | q);
             }
             best = warp_min(best);
@@ -347,7 +413,7 @@ struct Mixer {
             while (unseen) {
                 const int node = list[lowest_of(unseen)];
                 const uint64_t slots = slots_of(node);
-                const uint64_t best = best_halves(plus(light, node, -count_slots(slots)), count_slots(slots), cost);
+                const uint64_t best = best_halves(light, node, count_slots(slots), cost);
                 if (best >> 16 < cost || (best >> 16 == cost && node < old)) {
                     cost = best >> 16;
                     old = node;

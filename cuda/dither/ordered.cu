@@ -40,7 +40,7 @@ KERNEL(dither_ordered, OrderedArgs, CUDA_THREADS)
 }
 
 /// The same from frame to frame, for a lookup with a table.
-KERNEL(dither_directly, DirectArgs, CUDA_THREADS)
+DEVICE void dither_frame(const DirectArgs &a)
 {
     const PaletteLookup &lookup = a.ordered.lookup;
 
@@ -52,6 +52,18 @@ KERNEL(dither_directly, DirectArgs, CUDA_THREADS)
                [&](int r, int g, int b) { return lookup.table[table_place(r, g, b)]; });
         return colours_of(lookup.palette->colour, indices);
     });
+}
+
+KERNEL(dither_directly, DirectArgs, CUDA_THREADS) { dither_frame(a); }
+
+KERNEL(dither_nv12, DirectArgs, CUDA_THREADS)
+{
+    DirectArgs known = a;
+
+    assume_semi_planar_420(known.src, 8);
+    assume_semi_planar_420(known.dst, 8);
+    known.to_yuv.noise = nullptr;
+    dither_frame(known);
 }
 
 KERNEL(sum_palette_error, PaletteErrorArgs, CUDA_THREADS)

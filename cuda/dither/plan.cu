@@ -66,6 +66,13 @@ template <PlanMode MODE> DEVICE void make_plans(const PlanArgs &a)
             rank += (channel(tables.rgb[n], 1) << 8 | n) < (channel(tables.rgb[t], 1) << 8 | t);
         if (t < palette->nb_nodes)
             tables.by_green[rank] = t;
+        if (t < 6) {
+            int extreme = tables.light[0].c[t / 2];
+            for (int n = 1; n < palette->nb_nodes; n++)
+                extreme =
+                    t & 1 ? greater(extreme, tables.light[n].c[t / 2]) : lesser(extreme, tables.light[n].c[t / 2]);
+            tables.extreme[t & 1].c[t / 2] = extreme;
+        }
         sync_block();
     }
 

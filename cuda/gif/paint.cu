@@ -166,7 +166,8 @@ struct Painter {
     {
         const Short4 paint = m.palette[index];
 
-        return pixel.wanted.colour() - (index == keep ? pixel.canvas : paint).colour();
+        return pixel.wanted.colour() -
+               bit_cast<Short4>(index == keep ? bit_cast<uint64_t>(pixel.canvas) : bit_cast<uint64_t>(paint)).colour();
     }
 
     /// By how much an error is worse than the pixel's need be.
@@ -223,7 +224,7 @@ struct Painter {
 #pragma unroll
         for (int n = 0; n < ROOTS; n++)
             lanes[n] = lanes_where(n * 32 + lane_id() < colours && m.phrases[n * 32 + lane_id()].first_child() &&
-                              excess_of(pixel, least, distance[n]) <= bound);
+                                   excess_of(pixel, least, distance[n]) <= bound);
 #pragma unroll
         for (int n = 0; n < ROOTS; n++)
             enqueue(lanes[n], start, n * 32 + lane_id());
@@ -267,8 +268,8 @@ struct Painter {
             const int rank = rank_of(trial.code, done + 1, after.excess);
             const uint32_t first = lanes_where(branches && phrase.sibling[0]),
                            second = lanes_where(branches && phrase.sibling[1]);
-            const uint32_t longer =
-                lanes_where(is_fair && phrase.first_child() && done + 1 < longest && has_hope(after.excess, done + 1, best));
+            const uint32_t longer = lanes_where(is_fair && phrase.first_child() && done + 1 < longest &&
+                                                has_hope(after.excess, done + 1, best));
 
             sync_warp();
             if (is_fair && rank < best)

@@ -13,15 +13,18 @@ template <class Add> DEVICE void for_taps(const Taps &taps, int y, int height, A
 {
     const int first = taps.first[y];
 
-    for (int group = 0; group < taps.groups; group++) {
+    for_groups(taps, [&](int group) {
         const Float4 w = weights_of(taps, group, y);
 #pragma unroll
         for (int n = 0; n < TAP_GROUP; n++)
             add(lesser(first + group * TAP_GROUP + n, height - 1), w.f[n]);
-    }
+    });
 }
 
-/// A thread takes four samples of a plane, which may belong to different components.
+/**
+ * A thread takes four samples of a plane, which may belong to different components.
+ * An integer is read as a subnormal float, 2^-149 times its value, which saves a slow conversion.
+ */
 template <class T> DEVICE void scale_plane(const ConvertSource &a)
 {
     const CUDAPlane &plane = a.image.plane[block_z()];
@@ -42,8 +45,9 @@ template <class T> DEVICE void scale_plane(const ConvertSource &a)
 #pragma unroll
         for (int i = 0; i < 4; i++) {
             const uint32_t bits = sample_of<T>(samples, i);
-            sum.f[i] = mad(sizeof(T) == 4 ? finite(bits) : (float)(bits >> (sizeof(T) == 2 ? a.image.shift : 0)),
-                           weight, sum.f[i]);
+            sum.f[i] = sizeof(T) == 4 ? mad(finite(bits), weight, sum.f[i])
+                                      : mad(bit_cast<float>(bits >> (sizeof(T) == 2 ? a.image.shift : 0)),
+                                            weight * 0x1p126F, sum.f[i]);
         }
         total += weight;
     });
@@ -56,7 +60,8 @@ template <class T> DEVICE void scale_plane(const ConvertSource &a)
 #pragma unroll
         for (int i = 0; i < 4; i++)
             if ((i & (channels - 1)) == (int)channel)
-                pixel_at<float>(c.columns, (x + i) >> channels / 2, y) = mad(sum.f[i], c.scale, total * c.offset);
+                pixel_at<float>(c.columns, (x + i) >> channels / 2, y) =
+                    mad(sum.f[i], c.scale * (sizeof(T) == 4 ? 1 : 0x1p23F), total * c.offset);
     }
 }
 

@@ -42,18 +42,13 @@ DEVICE void convert_in_place(const PixelArgs &a, bool recolours)
 KERNEL(convert_pixels, PixelArgs, CUDA_THREADS) { convert_in_place(a, false); }
 KERNEL(recolour_pixels, PixelArgs, CUDA_THREADS) { convert_in_place(a, true); }
 
-/// The usual HDR job, p010 to nv12 by the tone curve, is bound by instructions. Told so, the compiler drops many.
+/// The usual HDR job, p010 to nv12 by the tone curve, is bound by instructions.
 KERNEL(tone_map_p010, PixelArgs, CUDA_THREADS)
 {
     PixelArgs known = a;
-    CUDAImage &src = known.src.image, &dst = known.dst;
 
-    src.layout = dst.layout = CUDA_SEMI_PLANAR;
-    src.log2_chroma_w = src.log2_chroma_h = dst.log2_chroma_w = dst.log2_chroma_h = dst.bytes = 1;
-    src.has_alpha = dst.has_alpha = 0;
-    src.bytes = 2;
-    src.depth = 10;
-    src.shift = 6;
+    assume_semi_planar_420(known.src.image, 10);
+    assume_semi_planar_420(known.dst, 8);
     known.recolour.to_bt1886 = 1;
     if (a.recolour.tone)
         convert_in_place(known, true);
@@ -145,19 +140,21 @@ KERNEL(scale_rows_to_pixels, PixelArgs, CUDA_THREADS)
 KERNEL(scale_rows_to_packed, PixelArgs, CUDA_THREADS)
 {
     const int x = block_x() * 32 + lane_id(), y = run_y();
-    float v[3];
+    float v[3] = {};
 
     if (x >= a.dst.plane[0].width || y >= a.dst.plane[0].height)
         return;
-#pragma unroll
-    for (int k = 0; k < 3; k++) {
-        const Component &c = a.src.component[k];
-        const RowFilter filter(c, a.src.turn, x, y);
 
-        v[k] = 0;
-        for (int group = 0; group < c.horizontal.groups; group++)
-            v[k] = filter.add(v[k], c, group);
-    }
+    const Component(&c)[4] = a.src.component;
+    const RowFilter first(c[0], a.src.turn, x, y), second(c[1], a.src.turn, x, y);
+    RowFilter third = second; // it has the same taps and pitch
+
+    third.values = (const Float4 *)((const uint8_t *)second.values + (c[2].columns.data - c[1].columns.data));
+    for_groups(c[0].horizontal, [&](int group) { v[0] = first.add(v[0], c[0], group); });
+    for_groups(c[1].horizontal, [&](int group) {
+        v[1] = second.add(v[1], c[1], group);
+        v[2] = third.add(v[2], c[1], group);
+    });
 
     const Float3 rgb = to_rgb(a.src, v[0], v[1], v[2]);
     const Rounder<1> round(a.dst, a.to_yuv.noise, x, y);

@@ -49,6 +49,24 @@ DEVICE Float4 weights_of(const Taps &taps, int group, int i)
     return ((const Float4 *)taps.weights)[group * TAPS_SLOTS(taps.count) + TAPS_SLOT(taps.count, (unsigned)i)];
 }
 
+/// Calls visit(group) for each, in threes while it can, so that their loads are under way together.
+template <class Visit> DEVICE void for_groups(const Taps &taps, Visit visit)
+{
+    int group = 0;
+
+    for (; group + 3 <= taps.groups; group += 3) {
+        visit(group);
+        visit(group + 1);
+        visit(group + 2);
+    }
+    if (group + 2 == taps.groups) {
+        visit(group);
+        visit(group + 1);
+    } else if (group < taps.groups) {
+        visit(group);
+    }
+}
+
 /// One output sample's share of the pass along the stored rows. The taps have the flips in them.
 struct RowFilter {
     const Float4 *values;

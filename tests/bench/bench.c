@@ -185,7 +185,8 @@ static void run_case(const Case *c, int width, int height, int noise, CUdevicept
     }
     for (int i = 0; i < f->count; i++)
         r.held[i] = own_frame(av_frame_alloc());
-    ours     = timer_measure(queue_filter, &r, CLIP_FRAMES - 1, batch ? strtol(batch + strlen("batch="), NULL, 10) : 1);
+    ours     = timer_measure(queue_filter, &r, noise && strstr(c->filter, "yliluoma3") ? 3 : CLIP_FRAMES - 1,
+                         batch ? strtol(batch + strlen("batch="), NULL, 10) : 1);
     memory   = timer_take_allocated(r.frame_size);
     copy     = timer_measure(queue_copy, &r, 400, 1);
     copy.gpu = FFMIN(copy.gpu, copy.sustained); // the copy at its best

@@ -47,8 +47,8 @@ TEST(bench_box_file)
     if (!wants("redact_cuda file"))
         return;
     write_boxes("million.txt", 100, 10000);
-    open_graph("redact_cuda=carried=1", picture, NULL); // opens the device
-    began = av_gettime_relative();
+    picture = upload_plainly(picture); // which also opens the device
+    began   = av_gettime_relative();
     CHECK(open_graph("redact_cuda=million.txt", picture, NULL)->error >= 0);
     printf("%-48s %6.0f ms\n", "redact_cuda file of a million lines", (av_gettime_relative() - began) / 1e3);
 }

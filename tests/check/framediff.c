@@ -333,7 +333,7 @@ TEST(framediff_refuses_bad_input)
     check_refused("framediff_cuda=stats_file=/dev/full", in, NULL, "Cannot write the file");
     for (int i = 0; i < 64; i++)
         list = text("%s|1x1+0+0", list);
-    check_refused(text("framediff_cuda=ignore=%s", list), in, NULL, "up to 64 rectangles");
+    check_refused(text("framediff_cuda=ignore=%s", list), in, NULL, "up to 64 shapes");
     forget_device();
     check_refused("framediff_cuda=ref=input", here, in, "different CUDA devices");
 }

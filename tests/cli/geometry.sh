@@ -48,7 +48,8 @@ test_nvdec_crops_as_the_stream_says() {
 test_overlay_cuda_keeps_the_picture() {
     need_gpu overlay_cuda
     for main in scale_cuda=480:360:format=yuv420p scale_cuda=480:360:format=yuv420p,boxblur_cuda=0; do
-        checksums stock -lavfi "color=gray:s=480x360:d=0.12[m];color=red:s=64x64:d=0.12[o];[m][o]overlay=440:340" >expected
+        checksums ff -lavfi "color=gray:s=640x480:d=0.12,format=nv12,hwupload,$main,hwdownload,format=yuv420p[m];
+            color=red:s=64x64:d=0.12,format=yuv420p[o];[m][o]overlay=440:340,format=yuv420p" >expected
         checksums ff -lavfi "color=gray:s=640x480:d=0.12,format=nv12,hwupload,$main,split[m][rest];[rest]nullsink;
             color=red:s=64x64:d=0.12,format=yuv420p,hwupload[o];[m][o]overlay_cuda=440:340,boxblur_cuda=0,hwdownload,format=yuv420p" >actual
         same expected actual

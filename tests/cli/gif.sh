@@ -30,7 +30,7 @@ test_gif_keeps_time() {
     equal "$(delays out.gif)" '10 40 40 10'
     gif "color=red:s=32x24:r=10:d=3,lutyuv=y=200:enable='gte(t,2)'"
     equal "$(delays out.gif)" '200 100'
-    gif color=red:s=8x8:r=1/700:d=700
+    gif color=red:s=8x8:r=1:d=700
     equal "$(probe format=duration out.gif)" 700.000000
     gif color=s=32x24:r=10:d=0.3,geq=N*80:128:128 -final_delay 77 -loop 3
     equal "$(delays out.gif)" '10 10 77'

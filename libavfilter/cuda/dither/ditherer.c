@@ -19,6 +19,7 @@
 
 CUDA_KERNEL(sum_palette_error);
 CUDA_KERNEL(dither_directly);
+CUDA_KERNEL(dither_nv12);
 CUDA_KERNEL(pack_indices);
 CUDA_KERNEL(plans_evict);
 CUDA_KERNEL(plans_claim);
@@ -30,7 +31,7 @@ CUDA_KERNEL(plans_apply);
 #define TABLE_WORTHWHILE (1 << 16)
 
 #define MAX_PLANS   (1 << 21)
-#define MAX_PLANNED (1 << 19) ///< pixels at a time
+#define MAX_PLANNED (1 << 20) ///< pixels at a time
 
 /// Uploads what the mode adds to each pixel, or the entry of its plan that each pixel takes.
 static void upload_map(CUDADevice *dev, CUDADitherer *d)
@@ -203,7 +204,8 @@ static int plans_at_once(const CUDADitherer *d)
 
     if (mode == DITHER_YLILUOMA1 && d->settings.three_colours)
         return FFMIN((1 << 28) / (nodes * nodes), MAX_PLANNED);
-    return mode == DITHER_YLILUOMA3 ? FFMIN((1 << 23) / nodes, MAX_PLANNED) : MAX_PLANNED;
+    return mode == DITHER_KNOLL ? MAX_PLANNED
+                                : FFMIN((mode == DITHER_YLILUOMA3 ? 1 << 23 : 1 << 26) / nodes, MAX_PLANNED);
 }
 
 static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb, const CUDAPlane *indices)
@@ -252,7 +254,9 @@ int ff_cuda_ditherer_direct(CUDADevice *dev, CUDADitherer *d, const DitherJob *j
     if ((ret = ff_cuda_yuv_to_rgb(dev->log, &args.to_rgb, src, from)) < 0 ||
         (ret = ff_cuda_rgb_to_yuv(dev->log, &args.to_yuv, &job->image, job->out)) < 0)
         return ret;
-    ff_cuda_launch(dev, &dither_directly, ff_cuda_store_grid(dev, &job->image, CUDA_RUN, 8), &args);
+    ff_cuda_launch(
+        dev, src->format == AV_PIX_FMT_NV12 && job->image.format == AV_PIX_FMT_NV12 ? &dither_nv12 : &dither_directly,
+        ff_cuda_store_grid(dev, &job->image, CUDA_RUN, 8), &args);
     return 1;
 }
 

@@ -28,7 +28,7 @@ int ff_cuda_deltae(CUDADevice *dev, CUDADeltaE *d, DeltaEArgs *args, int with_bi
     };
 
     ff_cuda_clear(dev, args->state, sizeof(DeltaEState));
-    ff_cuda_launch(dev, formulas[d->formula], ff_cuda_walk_grid(dev, width, height, 2), args);
+    ff_cuda_launch(dev, formulas[d->formula], ff_cuda_walk_grid(dev, width, height, 6), args);
     ff_cuda_launch(dev, &percentile_select, (CUDAGrid){0}, &percentile);
     ff_cuda_launch(dev, &percentile_refine, ff_cuda_walk_grid(dev, width, height, 6), &percentile);
     percentile.fine = 1;

@@ -167,7 +167,7 @@ int ff_cuda_read_box_file(CUDABoxReader *r, FILE *file, const char *name, int fr
 
     for (int c = 0, before; c != EOF && ret >= 0; bytes++) {
         before = c;
-        c      = getc(file);
+        c      = getc_unlocked(file);
         if (!c || length == MAX_LINE || bytes == MAX_BYTES) {
             fault = !c                   ? "this is not UTF-8 text; it may be UTF-16"
                     : length == MAX_LINE ? "the line is too long"

@@ -16,7 +16,7 @@
 
 int ff_cuda_tracks_add(CUDATracks *t, CUDASighting sighting)
 {
-    CUDASighting *list = av_fast_realloc(t->at, &t->allocated, (t->count + 1) * sizeof(*list));
+    CUDASighting *list = av_fast_realloc(t->at, &t->allocated, sizeof(*list) << av_ceil_log2(t->count + 1));
 
     if (!list)
         return AVERROR(ENOMEM);
@@ -32,37 +32,50 @@ static int by_frame(const void *a, const void *b)
 }
 
 /// The box settles ties, so that the order of a file's lines is immaterial.
-static int by_track(const void *a, const void *b)
+static int by_frame_and_track(const void *a, const void *b)
 {
     const CUDASighting *first = a, *second = b;
-    int order = first->id != second->id ? FFDIFFSIGN(first->id, second->id) : by_frame(a, b);
+    int order = first->frame != second->frame ? by_frame(a, b) : FFDIFFSIGN(first->id, second->id);
 
     for (int i = 0; i < 4 && !order && first->id >= 0; i++)
         order = FFDIFFSIGN(first->box[i], second->box[i]);
     return order;
 }
 
-static int ends_gap(const CUDASighting *s)
+/// Walks the sorted sightings with a hash table of each track's latest.
+static int find_bridges(CUDATracks *t)
 {
-    return s->id >= 0 && s->id == s[-1].id && s->frame - 1 > s[-1].frame;
+    const int bits = av_log2(t->count) + 2;
+    int *latest    = av_calloc(1 << bits, sizeof(*latest)); // its place + 1
+    int ret        = latest ? 0 : AVERROR(ENOMEM);
+
+    for (int i = 0; i < t->count && ret >= 0; i++) {
+        const CUDASighting *s = &t->at[i];
+        unsigned slot         = s->id * 0x9e3779b1U >> (32 - bits);
+
+        if (s->id < 0)
+            continue;
+        while (latest[slot] && t->at[latest[slot] - 1].id != s->id)
+            slot = (slot + 1) % (1 << bits);
+        if (latest[slot] && s->frame - 1 > t->at[latest[slot] - 1].frame &&
+            !av_dynarray2_add((void **)&t->bridges, &t->nb_bridges, sizeof(*t->bridges),
+                              (const uint8_t *)&(CUDABridge){t->at[latest[slot] - 1], *s}))
+            ret = AVERROR(ENOMEM);
+        latest[slot] = i + 1;
+    }
+    av_free(latest);
+    return ret;
 }
 
 int ff_cuda_tracks_sort(void *log, CUDATracks *t)
 {
-    int gaps = 0;
+    int in_order = 1;
 
-    if (!t->count)
-        return 0;
-    qsort(t->at, t->count, sizeof(*t->at), by_track);
-    for (int i = 1; i < t->count; i++)
-        gaps += ends_gap(&t->at[i]);
-    if (!(t->bridges = av_malloc_array(gaps + 1, sizeof(*t->bridges))))
-        return AVERROR(ENOMEM);
-    for (int i = 1; i < t->count; i++)
-        if (ends_gap(&t->at[i]))
-            t->bridges[t->nb_bridges++] = (CUDABridge){t->at[i - 1], t->at[i]};
+    while (in_order < t->count && by_frame_and_track(&t->at[in_order - 1], &t->at[in_order]) <= 0)
+        in_order++;
+    if (in_order < t->count)
+        qsort(t->at, t->count, sizeof(*t->at), by_frame_and_track);
     t->last_frame = INT64_MAX;
-    qsort(t->at, t->count, sizeof(*t->at), by_frame);
     for (int i = CUDA_MAX_FRAME_BOXES; i < t->count; i++) {
         if (t->at[i].frame == t->at[i - CUDA_MAX_FRAME_BOXES].frame) {
             av_log(log, AV_LOG_ERROR, "Frame %d has more than %d boxes. Raise min_confidence.\n", t->at[i].frame,
@@ -70,7 +83,7 @@ int ff_cuda_tracks_sort(void *log, CUDATracks *t)
             return AVERROR(EINVAL);
         }
     }
-    return 0;
+    return find_bridges(t);
 }
 
 int ff_cuda_tracks_find(const CUDATracks *t, int64_t frame)

@@ -208,7 +208,7 @@ static int write_pixels(const Job *j, const ConvertSource *source, int scales)
     else if (j->src->format == AV_PIX_FMT_P010 && j->dst->format == AV_PIX_FMT_NV12 && args.recolour.tone &&
              args.recolour.to_bt1886)
         kernel = &tone_map_p010;
-    ff_cuda_launch(j->dev, kernel, ff_cuda_store_grid(j->dev, j->dst, scales || source->turn ? 4 : CUDA_RUN, 4), &args);
+    ff_cuda_launch(j->dev, kernel, ff_cuda_store_grid(j->dev, j->dst, scales || source->turn ? 4 : CUDA_RUN, 6), &args);
     return 0;
 }
 

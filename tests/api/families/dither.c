@@ -32,5 +32,5 @@ KERNEL_TOUR()
         launch(text("dither_cuda=mono:faithful=1:pack=1:dither=%s", mode->name), 1, AV_PIX_FMT_RGB32, width, height);
     }
     launch("dither_cuda=cga:dither=bayer", 1, AV_PIX_FMT_NV12, 256, 256);
-    launch("dither_cuda=cga:dither=blue_noise", 1, AV_PIX_FMT_NV12, 256, 256);
+    launch("dither_cuda=cga:dither=blue_noise", 1, AV_PIX_FMT_P010, 256, 256);
 }

@@ -245,22 +245,19 @@ static int find_changes(AVFilterContext *ctx, const AVFrame *in, const CUDAImage
     FrameDiffCUDAContext *s = ctx->priv;
     CUDAFilter *f           = &s->f;
     CUDAFrameDiff *d        = &s->framediff;
-    const int needs_regions = s->max_regions || s->min_area > 1;
+    const int regions       = FFMAX(s->max_regions, s->min_area > 1);
     int ret;
 
     if (reference)
         ret = ff_cuda_framediff_compare(&f->dev, d, &f->in[0], reference, s->output == OUTPUT_DIFF ? &f->out : NULL,
-                                        needs_regions || s->output == OUTPUT_MASK || s->output == OUTPUT_OVERLAY);
+                                        regions || s->output == OUTPUT_MASK || s->output == OUTPUT_OVERLAY);
     else if ((ret = ff_cuda_model_step(&f->dev, &s->model, &f->in[0], in, (double)d->threshold / DEFAULT_THRESHOLD,
                                        elapsed)) >= 0)
-        ret = ff_cuda_framediff_by_model(&f->dev, d, &s->model);
+        ret = ff_cuda_framediff_by_model(&f->dev, d, &s->model, regions, s->min_area);
     if (ret < 0)
         return ret;
-    if (needs_regions)
-        ff_cuda_label(&f->dev, &d->labels, &d->results->regions, &d->mask, FFMAX(s->max_regions, 1), s->min_area,
-                      !reference);
-    if (!reference)
-        ff_cuda_framediff_measure(&f->dev, d);
+    if (regions && reference)
+        ff_cuda_label(&f->dev, &d->labels, &d->results->regions, &d->mask, regions, s->min_area, 0, 0);
     return paint(ctx, in);
 }
 

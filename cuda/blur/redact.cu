@@ -36,43 +36,80 @@ DEVICE uint32_t columns_of(const RedactArgs &a, const RedactShape &s, int x, int
     return bits_between(s.left + inset - x, s.right - inset - x);
 }
 
+/// Luma pixels, with the right and bottom ones left out.
+struct Patch {
+    int left, top, right, bottom;
+
+    DEVICE bool meets(const RedactShape &s, int feather) const
+    {
+        return s.right + feather > left && s.bottom + feather > top && s.left - feather < right &&
+               s.top - feather < bottom;
+    }
+    DEVICE bool is_inside(const RedactShape &s) const
+    {
+        return s.outline == REDACT_RECTANGLE && s.left <= left && s.top <= top && s.right >= right &&
+               s.bottom >= bottom;
+    }
+};
+
 /**
- * By the whole block, which first picks the shapes that are near it.
+ * By the whole block. It lists the shapes that are near it. Each warp then tries a shape a lane, and
+ * only those whose edge crosses the warp's pixels are left for every thread to look at.
  *
  * @param span the luma columns of a vector
  */
 DEVICE Cover cover_of(const RedactArgs &a, int span, int log2_h, int vector, int row)
 {
+    constexpr int AT_ONCE = 4 * CUDA_THREADS;
     struct Near {
-        uint32_t lanes[CUDA_THREADS / 32];
+        uint32_t count;
+        int shape[AT_ONCE];
     };
     SHARED(Near, near);
     const int left = block_x() * REDACT_VECTORS * span, top = block_y() * REDACT_ROWS << log2_h;
-    const int x = vector * span, y = row << log2_h & -a.unit_h;
+    const int x = vector * span, y = row << log2_h & -a.unit_h, warp_x = (vector & -4) * span,
+              warp_y = (row & -8) << log2_h;
+    const Patch block = {left, top, left + REDACT_VECTORS * span, top + (REDACT_ROWS << log2_h)};
+    const Patch warp = {warp_x, warp_y, warp_x + 4 * span, warp_y + (8 << log2_h)};
     Cover cover = {};
 
-    for (int first = 0; first < a.nb_shapes; first += CUDA_THREADS) {
-        const RedactShape own = a.shapes[lesser(first + thread_id(), a.nb_shapes - 1)];
-        const uint32_t lanes = lanes_where(
-            first + thread_id() < a.nb_shapes && own.right + a.feather > left && own.bottom + a.feather > top &&
-            own.left - a.feather < left + REDACT_VECTORS * span && own.top - a.feather < top + (REDACT_ROWS << log2_h));
-
+    for (int first = 0; first < a.nb_shapes; first += AT_ONCE) {
         if (first)
             sync_block();
-        if (!lane_id())
-            near.lanes[warp_id()] = lanes;
+        if (!thread_id())
+            near.count = 0;
         sync_block();
-        for (int group = 0; group < CUDA_THREADS / 32 && first + 32 * group < a.nb_shapes; group++) {
-            for (uint32_t rest = near.lanes[group]; rest; rest &= rest - 1) {
-                const RedactShape s = a.shapes[first + 32 * group + lowest_bit(rest)];
-                const bool is_beside = y + a.unit_h > s.top - a.feather && y < s.bottom + a.feather;
+#pragma unroll
+        for (int n = 0; n < AT_ONCE / CUDA_THREADS; n++) {
+            const int i = first + n * CUDA_THREADS + thread_id();
+
+            if (i < a.nb_shapes && block.meets(RedactShape(a.shapes[i]), a.feather))
+                near.shape[atomic_add(&near.count, 1U)] = i;
+        }
+        sync_block();
+        for (int listed = 0, count = near.count; listed < count; listed += 32) {
+            const RedactShape own = a.shapes[near.shape[lesser(listed + lane_id(), count - 1)]];
+            const bool covers = warp.is_inside(own);
+
+            if (warp_any(covers)) {
+                const int level = -warp_min(covers ? -own.level : 0);
+
+                cover.hidden = ~0U;
+#pragma unroll
+                for (int &l : cover.level)
+                    l = greater(l, level);
+            }
+
+            const bool matters = !covers && listed + lane_id() < count && warp.meets(own, a.feather);
+
+            for (uint32_t rest = lanes_where(matters); rest; rest &= rest - 1) {
+                const RedactShape s = shuffle(own, lowest_bit(rest));
 
                 cover.hidden |= columns_of(a, s, x, y);
 #pragma unroll
                 for (int i = 0; i < 4; i++)
-                    if (is_beside && x + (i + 1) * span / 4 > s.left - a.feather &&
-                        x + i * span / 4 < s.right + a.feather)
-                        cover.level[i] = greater(cover.level[i], s.level);
+                    if (Patch{x + i * span / 4, y, x + (i + 1) * span / 4, y + a.unit_h}.meets(s, a.feather))
+                        cover.level[i] = greater(cover.level[i], (int)s.level);
             }
         }
     }

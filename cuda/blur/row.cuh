@@ -35,14 +35,23 @@ template <class Window, class Pixel> struct RowPass {
             head[c] = Window::add(warp_sum(twice[c] + twice[c]) + Window::empty(job, shift), middle, c, 1);
     }
 
-    /// The vector at x, where a group of lanes has consecutive ones. carry is the window before the group's, and then
+    /// The pixels that enter and leave the windows of the vector at x. Making this starts their loads.
+    struct Ends {
+        MirroredVector<Pixel> ahead, behind;
+
+        DEVICE Ends(const BlurJob &job, const uint8_t *src, int x)
+            : ahead(src, x + job.radius, job.src.width), behind(src, x - job.radius - 1, job.src.width)
+        {
+        }
+    };
+
+    /// A blurred vector, where a group of lanes has consecutive ones. carry is the window before the group's, and then
     /// after it.
     template <int LANES>
-    static DEVICE Vector blur_vector(const BlurJob &job, int shift, const uint8_t *src, int x, Sum (&carry)[CHANNELS])
+    static DEVICE Vector blur_vector(const BlurJob &job, int shift, const Ends &ends, Sum (&carry)[CHANNELS])
     {
-        const MirroredVector<Pixel> ahead(src, x + job.radius, job.src.width),
-            behind(src, x - job.radius - 1, job.src.width);
-        const Vector entering = Window::clean(ahead.get(), shift), leaving = Window::clean(behind.get(), shift);
+        const Vector entering = Window::clean(ends.ahead.get(), shift),
+                     leaving = Window::clean(ends.behind.get(), shift);
         Sum change[SAMPLES], start[CHANNELS];
         Vector out = {};
 
@@ -71,8 +80,9 @@ template <class Window, class Pixel> struct RowPass {
         sum_head(job, shift, src, carry);
         for (int first = 0; first < vectors; first += 32) {
             const int v = first + lane_id(), x = v < vectors ? v * PIXELS : first * PIXELS;
+            const Ends ends(job, src, x);
             prefetch(&((const Pixel *)src)[lesser(x + job.radius + 32 * PIXELS, width - 1)]);
-            Vector out = blur_vector<32>(job, shift, src, x, carry);
+            Vector out = blur_vector<32>(job, shift, ends, carry);
 
             if (v >= vectors)
                 break;

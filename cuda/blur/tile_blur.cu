@@ -33,6 +33,7 @@ template <class Pixel> DEVICE void rows_to_tile(const BlurJob &job, int top, int
         const uint8_t *src = source(row);
         const MirroredVector<Pixel> before(src, left - job.radius - 1 + (in_head > 0 ? part * Pass::PIXELS : 0),
                                            job.src.width);
+        const typename Pass::Ends ends(job, src, x);
         const Vector head = before.get() & head_mask;
         uint32_t carry[Pass::CHANNELS] = {};
 
@@ -44,7 +45,7 @@ template <class Pixel> DEVICE void rows_to_tile(const BlurJob &job, int top, int
             carry[c] = warp_sum<BLUR_STRIP>(carry[c]);
         }
 
-        const Vector out = Pass::template blur_vector<BLUR_STRIP>(job, 0, src, x, carry);
+        const Vector out = Pass::template blur_vector<BLUR_STRIP>(job, 0, ends, carry);
 
         if (row < rows)
             ((Vector *)dynamic_shared())[row * BLUR_STRIP + part] = out;

@@ -21,11 +21,16 @@ typedef struct OrderedArgs {
     const int16_t *offsets; ///< a map of what to add to each of R, G and B
 } OrderedArgs;
 
-typedef struct DirectArgs {
-    OrderedArgs ordered; ///< without planes
+/// For kernels that go from frame to frame.
+typedef struct FramePair {
     CUDAImage src, dst;
     CUDAYUVToRGB to_rgb;
     CUDARGBToYUV to_yuv;
+} FramePair;
+
+typedef struct DirectArgs {
+    OrderedArgs ordered; ///< without planes
+    FramePair frames;
 } DirectArgs;
 
 typedef struct PaletteErrorArgs {

@@ -22,8 +22,8 @@ typedef struct __attribute__((aligned(16))) Light {
 
 #define LUMINANCE(r, g, b) (0.2126F * (r) + 0.7152F * (g) + 0.0722F * (b))
 
-#define INK_SLOTS     1024
-#define INK_SLOT(rgb) ((rgb)*0x9e3779b1U >> 22)
+#define INK_SLOTS     8192
+#define INK_SLOT(rgb) ((rgb)*0x9e3779b1U >> 19)
 
 /// A palette's distinct colours, the darkest first.
 typedef struct Inks {
@@ -56,6 +56,11 @@ typedef struct FaithfulArgs {
     int first, makes_all;   ///< lattice point of this launch; whether unwanted mixes are made too
     const int16_t *map;     ///< entry of the mix << 8 | what is added before a channel is cut to the lattice
 } FaithfulArgs;
+
+typedef struct MixFrameArgs {
+    FaithfulArgs faithful;
+    FramePair frames;
+} MixFrameArgs;
 
 #define AIM_UNIT 65535
 #define AIM_FREE 0xffff

@@ -7,7 +7,7 @@
  */
 
 #include "colour/threshold_map.cuh"
-#include "core/store.cuh"
+#include "dither/direct.cuh"
 #include "dither/faithful.cuh"
 
 struct MixLists {
@@ -161,41 +161,69 @@ KERNEL(mix_grown, FaithfulArgs, MIX_THREADS)   { make_mix(a, [](const LightMixer
 KERNEL(mix_refined, FaithfulArgs, MIX_THREADS) { make_mix(a, [](const LightMixer &m) { m.refine(); }); }
 // clang-format on
 
-/// Calls visit(i, pixel, its lattice point, its entry) for the thread's run, if it has one.
-template <class Visit> DEVICE bool visit_run(const FaithfulArgs &a, Visit visit)
+/// Calls visit(i, lattice point, entry) for each pixel of a run.
+template <class Visit>
+DEVICE void place_run(const FaithfulArgs &a, int x, int y, const int (&pixels)[CUDA_RUN], Visit visit)
 {
-    const int x = run_x(), y = run_y();
-    int pixels[CUDA_RUN];
-
-    if (x >= a.argb.width || y >= a.argb.height)
-        return false;
-
     const Vector map = *(const Vector *)&a.map[map_position(x, y)];
 
-    load_samples<uint32_t>(a.argb, x, y, 0, pixels);
 #pragma unroll
     for (int i = 0; i < CUDA_RUN; i++) {
         const uint32_t threshold = sample_of<uint16_t>(map, i);
-        const auto cut = [&](int k) { return (channel(pixels[i], k) * (MIX_SIDE - 1) + (threshold & 0xff)) / 255; };
+        // The product divides by 255.
+        const auto cut = [&](int k) {
+            return (channel(pixels[i], k) * (MIX_SIDE - 1) + (threshold & 0xff) + 1) * 257 >> 16;
+        };
 
-        visit(i, pixels[i], (cut(0) * MIX_SIDE + cut(1)) * MIX_SIDE + cut(2), threshold >> 8);
+        visit(i, (cut(0) * MIX_SIDE + cut(1)) * MIX_SIDE + cut(2), threshold >> 8);
     }
-    return true;
+}
+
+DEVICE void choose(const FaithfulArgs &a, int x, int y, const int (&pixels)[CUDA_RUN], int (&indices)[CUDA_RUN])
+{
+    bool any_fixed = false;
+
+    place_run(a, x, y, pixels, [&](int i, uint32_t point, uint32_t entry) {
+        indices[i] = a.mixes[point * PLAN_SIZE + entry];
+        any_fixed |= a.inks->slot[INK_SLOT(pixels[i] & 0xffffffU)] | is_transparent(a.lookup, pixels[i]);
+    });
+    if (!any_fixed)
+        return;
+#pragma unroll
+    for (int i = 0; i < CUDA_RUN; i++) {
+        const int fixed = fixed_index(a, pixels[i]);
+
+        indices[i] = fixed == AIM_FREE ? indices[i] : fixed;
+    }
 }
 
 KERNEL(want_mixes, FaithfulArgs, CUDA_THREADS)
 {
-    visit_run(a, [&](int, uint32_t, int point, int) { a.state[point] = MIX_WANTED; });
+    int pixels[CUDA_RUN];
+
+    if (run_x() >= a.argb.width || run_y() >= a.argb.height)
+        return;
+    load_samples<uint32_t>(a.argb, run_x(), run_y(), 0, pixels);
+    place_run(a, run_x(), run_y(), pixels, [&](int, uint32_t point, uint32_t) { a.state[point] = MIX_WANTED; });
 }
 
 KERNEL(apply_mixes, FaithfulArgs, CUDA_THREADS)
 {
-    int indices[CUDA_RUN];
+    int pixels[CUDA_RUN], indices[CUDA_RUN];
 
-    if (visit_run(a, [&](int i, uint32_t argb, int point, int entry) {
-            const int mixed = a.mixes[point * PLAN_SIZE + entry], fixed = fixed_index(a, argb);
-
-            indices[i] = fixed == AIM_FREE ? mixed : fixed;
-        }))
-        store_samples<uint8_t>(a.out, run_x(), run_y(), 0, indices);
+    if (run_x() >= a.argb.width || run_y() >= a.argb.height)
+        return;
+    load_samples<uint32_t>(a.argb, run_x(), run_y(), 0, pixels);
+    choose(a, run_x(), run_y(), pixels, indices);
+    store_samples<uint8_t>(a.out, run_x(), run_y(), 0, indices);
 }
+
+template <bool IS_NV12> DEVICE void mix_frame(const MixFrameArgs &a)
+{
+    dither_frame<IS_NV12>(a.frames, a.faithful.lookup, [&](int x, int y, const auto &pixels, auto &indices) {
+        choose(a.faithful, x, y, pixels, indices);
+    });
+}
+
+KERNEL(mix_directly, MixFrameArgs, CUDA_THREADS) { mix_frame<false>(a); }
+KERNEL(mix_nv12, MixFrameArgs, CUDA_THREADS) { mix_frame<true>(a); }

@@ -85,8 +85,11 @@ struct PlanTables {
     Colour light[256];
     Colour extreme[2]; ///< the least and most light in each channel
     Place place[256];
-    uint8_t by_green[256]; ///< the nodes in the order of their green light
-    uint8_t node_of[256];  ///< by palette index
+    struct alignas(16) Sorted {
+        Colour light;
+        int node;
+    } by_green[256];      ///< the nodes in the order of their green light
+    uint8_t node_of[256]; ///< by palette index
     uint8_t list[CUDA_THREADS / 32][PLAN_SIZE];
     uint32_t step[PLAN_LEVELS + 1];
 };
@@ -366,7 +369,7 @@ struct Mixer {
         const Plane plane = plane_for(now, rest, count);
         const int larger = count - count / 2,
                   choices = count > 1 ? nodes : lesser(nodes, 2); // without slots, the first will do
-        const auto green = [&](int i) { return tables.light[tables.by_green[i]].c[1] * larger; };
+        const auto green = [&](int i) { return tables.by_green[i].light.c[1] * larger; };
         uint64_t best = UINT64_MAX;
 
         float lowest = 1e30F;
@@ -389,11 +392,12 @@ struct Mixer {
 
             for (int stride = 1 << highest_bit(nodes); stride; stride /= 2)
                 i += i + stride <= nodes && green(i + stride - 1) < wanted.low.c[1] ? stride : 0;
-            for (; has_hope && i < nodes && green(i) <= wanted.low.c[1] + wanted.width.c[1]; i++) {
-                const int q = tables.by_green[i];
-                if (p != q && wanted.holds(tables.light[q], larger) &&
-                    plane.at(tables.light[q]) * (float)larger <= room)
-                    best = lesser(best, mean_distance(plus(with_p, q, larger), size) << 16 | p << 8 | q);
+            for (; has_hope && i < nodes; i++) {
+                const PlanTables::Sorted q = tables.by_green[i];
+                if (q.light.c[1] * larger > wanted.low.c[1] + wanted.width.c[1])
+                    break;
+                if (wanted.holds(q.light, larger) && p != q.node && plane.at(q.light) * (float)larger <= room)
+                    best = lesser(best, mean_distance(plus(with_p, q.node, larger), size) << 16 | p << 8 | q.node);
             }
             best = warp_min(best);
         }

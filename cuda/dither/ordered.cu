@@ -6,8 +6,7 @@
  */
 
 #include "colour/threshold_map.cuh"
-#include "dither/dither_args.h"
-#include "palette/argb.cuh"
+#include "dither/direct.cuh"
 #include "palette/nearest.cuh"
 
 /// @param look_up gives the nearest index to a colour
@@ -40,31 +39,18 @@ KERNEL(dither_ordered, OrderedArgs, CUDA_THREADS)
 }
 
 /// The same from frame to frame, for a lookup with a table.
-DEVICE void dither_frame(const DirectArgs &a)
+template <bool IS_NV12> DEVICE void order_frame(const DirectArgs &a)
 {
     const PaletteLookup &lookup = a.ordered.lookup;
 
-    store_rgb(a.dst, a.to_yuv, [&](int x, int y) {
-        int pixels[CUDA_RUN], indices[CUDA_RUN];
-
-        load_argb(a.src, a.to_rgb, x, y, pixels);
+    dither_frame<IS_NV12>(a.frames, lookup, [&](int x, int y, const auto &pixels, auto &indices) {
         choose(a.ordered, x, y, pixels, indices,
                [&](int r, int g, int b) { return lookup.table[table_place(r, g, b)]; });
-        return colours_of(lookup.palette->colour, indices);
     });
 }
 
-KERNEL(dither_directly, DirectArgs, CUDA_THREADS) { dither_frame(a); }
-
-KERNEL(dither_nv12, DirectArgs, CUDA_THREADS)
-{
-    DirectArgs known = a;
-
-    assume_semi_planar_420(known.src, 8);
-    assume_semi_planar_420(known.dst, 8);
-    known.to_yuv.noise = nullptr;
-    dither_frame(known);
-}
+KERNEL(dither_directly, DirectArgs, CUDA_THREADS) { order_frame<false>(a); }
+KERNEL(dither_nv12, DirectArgs, CUDA_THREADS) { order_frame<true>(a); }
 
 KERNEL(sum_palette_error, PaletteErrorArgs, CUDA_THREADS)
 {

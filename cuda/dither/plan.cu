@@ -65,7 +65,7 @@ template <PlanMode MODE> DEVICE void make_plans(const PlanArgs &a)
         for (int n = 0; t < palette->nb_nodes && n < palette->nb_nodes; n++)
             rank += (channel(tables.rgb[n], 1) << 8 | n) < (channel(tables.rgb[t], 1) << 8 | t);
         if (t < palette->nb_nodes)
-            tables.by_green[rank] = t;
+            tables.by_green[rank] = {tables.light[t], t};
         if (t < 6) {
             int extreme = tables.light[0].c[t / 2];
             for (int n = 1; n < palette->nb_nodes; n++)

@@ -63,12 +63,21 @@ KERNEL(model_sample, SampleArgs, CUDA_THREADS)
                   bottom = lesser(top + greater(1 << a.log2_cell >> log2_h, 1), p.height);
         int sum = 0;
 
-#pragma unroll 2
-        for (int v = top; v < bottom; v++) {
-#pragma unroll 2
-            for (int u = left; u < right; u++)
-                sum +=
-                    a.bytes == 1 ? row_of(p, v)[u * p.step] : *(const uint16_t *)&row_of(p, v)[u * p.step] >> a.shift;
+        if (a.bytes == 1 && a.log2_cell == 2 && p.step == 1 << log2_w &&
+            (right - left) * p.step == 4) { // a word a row, as at 1080p
+            const int offset = (uintptr_t)p.data % 2;
+#pragma unroll
+            for (int v = 0; v < 4; v++)
+                sum = dot_u8x4(*(const uint32_t *)&row_of(p, lesser(top + v, bottom - 1))[left * p.step - offset],
+                               top + v >= bottom ? 0
+                               : p.step == 1     ? 0x01010101
+                                                 : 0x00010001 << 8 * offset,
+                               sum);
+        } else {
+            for (int v = top; v < bottom; v++)
+                for (int u = left; u < right; u++)
+                    sum += a.bytes == 1 ? row_of(p, v)[u * p.step]
+                                        : *(const uint16_t *)&row_of(p, v)[u * p.step] >> a.shift;
         }
         mean[k] = (float)sum / (float)((right - left) * (bottom - top));
     }
@@ -167,6 +176,8 @@ KERNEL(model_classify, ModelArgs, CUDA_THREADS)
     if (x < a.width) // what stands out is learnt as noise only by degrees
         a.deviation[i] = {lesser(d.luma, 4 * limit.luma), lesser(d.chroma, 4 * limit.chroma),
                           lesser(d.slope, 4 * limit.slope), 0};
+    if (lane_id() < LABELS_PER_WORD)
+        a.ghostliness[(y * a.changed.words + block_x()) * LABELS_PER_WORD + lane_id()] = 0;
     if (!lane_id()) {
         a.changed.bits[y * a.changed.words + block_x()] = changed;
         a.object.bits[y * a.changed.words + block_x()] = object;

@@ -96,7 +96,16 @@ KERNEL(regions_rank, LabelArgs, CUDA_THREADS)
 KERNEL(regions_list, LabelArgs, LABEL_MAX_REGIONS)
 {
     const uint64_t key = a.list->largest[thread_id()];
-    a.list->box[thread_id()] = key ? a.box[~(uint32_t)key] : CUDABox{};
+    const auto enlarged = [&](CUDABox b) {
+        const int n = a.log2_scale;
+        return b.area ? CUDABox{~(~b.not_x1 << n), ~(~b.not_y1 << n), ((b.x2 + 1) << n) - 1, ((b.y2 + 1) << n) - 1,
+                                b.area << 2 * n}
+                      : CUDABox{};
+    };
+
+    a.list->box[thread_id()] = enlarged(key ? a.box[~(uint32_t)key] : CUDABox{});
+    if (!thread_id())
+        a.list->rest = enlarged(a.list->rest);
 }
 
 /// Takes the regions that are too small out of the mask.

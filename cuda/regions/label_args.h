@@ -28,6 +28,7 @@ typedef struct LabelArgs {
     RegionList *list;
     int max_regions;
     uint32_t min_area;
+    int log2_scale; ///< the list is for the mask enlarged so much
 } LabelArgs;
 
 #endif /* AVFILTER_CUDA_REGIONS_LABEL_ARGS_H */

@@ -57,11 +57,17 @@ template <class T> DEVICE void scale_plane(const ConvertSource &a)
         const uintptr_t channel = (uintptr_t)(c.stored.data - plane.data) / sizeof(T);
         if (channel >= (uintptr_t)channels)
             continue;
-#pragma unroll
-        for (int i = 0; i < 4; i++)
-            if ((i & (channels - 1)) == (int)channel)
-                pixel_at<float>(c.columns, (x + i) >> channels / 2, y) =
-                    mad(sum.f[i], c.scale * (sizeof(T) == 4 ? 1 : 0x1p23F), total * c.offset);
+        const auto value = [&](float s) { return mad(s, c.scale * (sizeof(T) == 4 ? 1 : 0x1p23F), total * c.offset); };
+        const float first_of_two = channel & 1 ? sum.f[1] : sum.f[0], second_of_two = channel & 1 ? sum.f[3] : sum.f[2];
+
+        if (channels == 1)
+            pixel_at<Float4>(c.columns, x / 4,
+                             y) = {{value(sum.f[0]), value(sum.f[1]), value(sum.f[2]), value(sum.f[3])}};
+        else if (channels == 2)
+            pixel_at<Words<2>>(c.columns, x / 4, y) = {
+                {bit_cast<uint32_t>(value(first_of_two)), bit_cast<uint32_t>(value(second_of_two))}};
+        else
+            pixel_at<float>(c.columns, x / 4, y) = value(channel & 2 ? second_of_two : first_of_two);
     }
 }
 

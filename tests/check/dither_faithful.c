@@ -106,6 +106,20 @@ TEST(faithful_mixes_do_not_depend_on_earlier_frames)
     check_same_colours(g->out[1], faithfully("eink_bwr", "yliluoma1", second));
 }
 
+/// From the third picture on, one kernel does the whole job.
+TEST(faithful_frames_are_alike_by_either_way)
+{
+    for (int i = 0; i < 2; i++) {
+        AVFrame *in = noise_picture(i ? AV_PIX_FMT_NV12 : AV_PIX_FMT_RGB32, 37, 9);
+        const Graph *g;
+
+        if (!i)
+            put_argb(in, 3, 3, 0xff555555);
+        g = run_clips("dither_cuda=0x555555|white|black@0:dither=yliluoma1:faithful=1", CLIP(in, in, in), NULL);
+        check_near(g->out[2], g->out[0], 0);
+    }
+}
+
 /// Error that the rows of a band, or the bands, fail to hand on would show in the mean of some row.
 TEST(faithful_diffusion_has_no_seams)
 {

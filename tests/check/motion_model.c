@@ -6,6 +6,7 @@
  */
 
 #include <math.h>
+#include <string.h>
 
 #include "libavutil/mathematics.h"
 
@@ -121,4 +122,25 @@ TEST(model_learns_what_always_flickers)
 
     check_mask(mask, 30);
     CHECK(number(mask, "framediff_cuda.x2") < WIDTH / 2);
+}
+
+/// Each way of reading a large picture's cells and of finding their regions gives the small picture's result, enlarged.
+TEST(model_works_on_squares_of_a_large_picture)
+{
+    static const char *const ways[] = {"nv12", "yuv420p", "p010"};
+    AVFrame *empty = photograph((Stage){0}), *person = photograph((Stage){.person = 40});
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(ways); i++) {
+        const char *enlarge = text("scale=512:256:flags=neighbor,pad=1600:1208,format=%s", ways[i]);
+        const Graph *g =
+            run_clips(text("framediff_cuda=ref=model:cut_ratio=0:min_area=5000%s", i == 2 ? ":ignore=2x2+900+900" : ""),
+                      CLIP(run(enlarge, empty), run(enlarge, person)), NULL);
+        const AVFrame *mask = g->out[1];
+
+        CHECK(fabs(number(mask, "framediff_cuda.x1") - 4 * 40) <= 4 &&
+              fabs(number(mask, "framediff_cuda.y2") - 4 * (TOP + SIDE)) <= 5);
+        CHECK(!strcmp(metadata(mask, "framediff_cuda.regions"),
+                      text("%s,%s,%s,%s", metadata(mask, "framediff_cuda.x1"), metadata(mask, "framediff_cuda.y1"),
+                           metadata(mask, "framediff_cuda.x2"), metadata(mask, "framediff_cuda.y2"))));
+    }
 }

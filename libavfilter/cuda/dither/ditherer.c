@@ -20,6 +20,8 @@
 CUDA_KERNEL(sum_palette_error);
 CUDA_KERNEL(dither_directly);
 CUDA_KERNEL(dither_nv12);
+CUDA_KERNEL(mix_directly);
+CUDA_KERNEL(mix_nv12);
 CUDA_KERNEL(pack_indices);
 CUDA_KERNEL(plans_evict);
 CUDA_KERNEL(plans_claim);
@@ -245,18 +247,25 @@ static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb
 int ff_cuda_ditherer_direct(CUDADevice *dev, CUDADitherer *d, const DitherJob *job, const CUDAImage *src,
                             const AVFrame *from)
 {
-    DirectArgs args = {{.offsets = d->map.data}, *src, job->image};
+    const int is_nv12 = src->format == AV_PIX_FMT_NV12 && job->image.format == AV_PIX_FMT_NV12;
+    FramePair frames  = {*src, job->image};
+    CUDAGrid grid;
     int ret;
 
-    if (ff_cuda_dither_mode(&d->settings)->kind != DITHER_ORDERED || d->settings.faithful ||
-        job->out->format != AV_PIX_FMT_CUDA || !(args.ordered.lookup = lookup_for(dev, d, &src->plane[0])).table)
+    if (job->out->format != AV_PIX_FMT_CUDA ||
+        (d->settings.faithful
+             ? !ff_cuda_faithful_has_all_mixes(&d->faithful)
+             : ff_cuda_dither_mode(&d->settings)->kind != DITHER_ORDERED || !lookup_for(dev, d, &src->plane[0]).table))
         return 0;
-    if ((ret = ff_cuda_yuv_to_rgb(dev->log, &args.to_rgb, src, from)) < 0 ||
-        (ret = ff_cuda_rgb_to_yuv(dev->log, &args.to_yuv, &job->image, job->out)) < 0)
+    if ((ret = ff_cuda_yuv_to_rgb(dev->log, &frames.to_rgb, src, from)) < 0 ||
+        (ret = ff_cuda_rgb_to_yuv(dev->log, &frames.to_yuv, &job->image, job->out)) < 0)
         return ret;
-    ff_cuda_launch(
-        dev, src->format == AV_PIX_FMT_NV12 && job->image.format == AV_PIX_FMT_NV12 ? &dither_nv12 : &dither_directly,
-        ff_cuda_store_grid(dev, &job->image, CUDA_RUN, 8), &args);
+    grid = ff_cuda_store_grid(dev, &job->image, CUDA_RUN, 8);
+    if (d->settings.faithful)
+        ff_cuda_launch(dev, is_nv12 ? &mix_nv12 : &mix_directly, grid, &(MixFrameArgs){d->faithful.args, frames});
+    else
+        ff_cuda_launch(dev, is_nv12 ? &dither_nv12 : &dither_directly, grid,
+                       &(DirectArgs){{d->lookup, .offsets = d->map.data}, frames});
     return 1;
 }
 

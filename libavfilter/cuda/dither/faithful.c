@@ -121,7 +121,7 @@ void ff_cuda_faithful_mix(CUDADevice *dev, CUDAFaithful *f, const DitherSettings
         ff_cuda_clear(dev, a->state, MIX_COUNT);
         ff_cuda_launch(dev, &want_mixes, runs, a);
     }
-    for (a->first = 0; f->nb_pictures < 2 && a->first < MIX_COUNT; a->first += at_once)
+    for (a->first = 0; !ff_cuda_faithful_has_all_mixes(f) && a->first < MIX_COUNT; a->first += at_once)
         ff_cuda_launch(dev, &mode->faithful, (CUDAGrid){at_once / MIX_THREADS, .threads = MIX_THREADS}, a);
     f->nb_pictures = FFMIN(f->nb_pictures + 1, 2);
     ff_cuda_launch(dev, &apply_mixes, runs, a);

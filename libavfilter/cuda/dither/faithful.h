@@ -18,6 +18,11 @@ typedef struct CUDAFaithful {
     CUDABuffer inks, reach, state, mixes, map;
 } CUDAFaithful;
 
+static inline int ff_cuda_faithful_has_all_mixes(const CUDAFaithful *f)
+{
+    return f->nb_pictures == 2;
+}
+
 void ff_cuda_faithful_set(CUDADevice *dev, CUDAFaithful *f, const PaletteNodes *nodes, const PaletteLookup *lookup,
                           const DitherSettings *settings);
 

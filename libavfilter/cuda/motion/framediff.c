@@ -169,19 +169,29 @@ static void reserve_mask(CUDADevice *dev, CUDAFrameDiff *d)
     d->mask.bits = ff_cuda_reserve(dev, &d->mask_bits, sizeof(uint32_t) * d->mask.words * d->mask.height);
 }
 
-void ff_cuda_framediff_measure(CUDADevice *dev, const CUDAFrameDiff *d)
+/// Puts the mask's area and box in totals[0].
+static void measure(CUDADevice *dev, const CUDAFrameDiff *d)
 {
     ff_cuda_launch(dev, &measure_mask,
                    (CUDAGrid){.x = ff_cuda_blocks((int64_t)d->mask.words * d->mask.height, CUDA_THREADS)},
                    &(MeasureArgs){d->mask, &d->results->totals[0].changed});
 }
 
-int ff_cuda_framediff_by_model(CUDADevice *dev, CUDAFrameDiff *d, CUDAModel *model)
+int ff_cuda_framediff_by_model(CUDADevice *dev, CUDAFrameDiff *d, CUDAModel *model, int max_regions, int min_area)
 {
+    // A mask that is only the cells enlarged has their regions, which are far quicker to find.
+    const int n        = model->log2_cell,
+              is_plain = !d->ignores && !d->erode && !d->dilate && !((d->mask.width | d->mask.height) % (1 << n));
+
     if (start_results(dev, d) < 0)
         return dev->error;
     reserve_mask(dev, d);
+    if (max_regions && is_plain)
+        ff_cuda_label(dev, &d->labels, &d->results->regions, &model->moving, max_regions, min_area, 1, n);
     ff_cuda_model_mask(dev, model, &d->mask, d->ignores ? d->watched_bits.data : NULL, d->erode, d->dilate);
+    if (max_regions && !is_plain)
+        ff_cuda_label(dev, &d->labels, &d->results->regions, &d->mask, max_regions, min_area, 1, 0);
+    measure(dev, d);
     return dev->error;
 }
 
@@ -212,7 +222,7 @@ int ff_cuda_framediff_compare(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage
         args.job[i].out = out->plane[i];
     launch(dev, frame, &args);
     if (!args.count)
-        ff_cuda_framediff_measure(dev, d);
+        measure(dev, d);
     return dev->error;
 }
 

@@ -58,11 +58,9 @@ int ff_cuda_framediff_compare(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage
 /// A further comparison, for the sums of differences alone. Returns the index of its totals.
 int ff_cuda_framediff_sum(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, const CUDAImage *reference);
 
-/// Starts a frame's results with the model's mask instead. The first sum then gives totals[0].
-int ff_cuda_framediff_by_model(CUDADevice *dev, CUDAFrameDiff *d, CUDAModel *model);
-
-/// Puts the mask's area and box in totals[0].
-void ff_cuda_framediff_measure(CUDADevice *dev, const CUDAFrameDiff *d);
+/// Starts a frame's results with the model's mask instead, less its small regions. The first sum then completes
+/// totals[0].
+int ff_cuda_framediff_by_model(CUDADevice *dev, CUDAFrameDiff *d, CUDAModel *model, int max_regions, int min_area);
 
 /// Waits for the frame's results.
 int ff_cuda_framediff_fetch(CUDADevice *dev, const CUDAFrameDiff *d, FrameDiffResults *results);

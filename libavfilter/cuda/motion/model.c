@@ -20,7 +20,7 @@ CUDA_KERNEL(model_learn);
 CUDA_KERNEL(vote_on_mask);
 CUDA_KERNEL(enlarge_mask);
 
-#define MOST_CELLS  (1024 * 576)
+#define MOST_CELLS  (800 * 600)
 #define JOIN_RADIUS 11 ///< parts of a thing that are twice this far apart still belong together
 
 static CUDAGrid cell_grid(int width, int height)
@@ -148,7 +148,6 @@ int ff_cuda_model_step(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, co
     ff_cuda_launch(dev, &model_classify, grid, a);
     clean_masks(dev, m);
     a->covered = ff_cuda_join_regions(dev, &m->labels, &a->covered.mask, NULL);
-    ff_cuda_clear(dev, a->ghostliness, m->ghostliness.size);
     ff_cuda_launch(dev, &model_find_ghosts, grid, a);
     ff_cuda_launch(dev, &model_learn, grid, a);
     a->age += a->elapsed;

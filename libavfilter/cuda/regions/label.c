@@ -37,15 +37,16 @@ LabelArgs ff_cuda_join_regions(CUDADevice *dev, CUDALabels *labels, const CUDAMa
 }
 
 void ff_cuda_label(CUDADevice *dev, CUDALabels *labels, RegionList *list, const CUDAMask *mask, int max_regions,
-                   int min_area, int erases)
+                   int min_area, int erases, int log2_scale)
 {
     LabelArgs args = ff_cuda_join_regions(dev, labels, mask, list);
 
     args.max_regions = max_regions;
-    args.min_area    = min_area;
+    args.min_area    = ((min_area - 1) >> 2 * log2_scale) + 1;
+    args.log2_scale  = log2_scale;
     ff_cuda_launch(dev, &regions_merge, word_grid(mask), &args);
     ff_cuda_launch(dev, &regions_rank, word_grid(mask), &args);
     ff_cuda_launch(dev, &regions_list, (CUDAGrid){.threads = LABEL_MAX_REGIONS}, &args);
-    if (erases && min_area > 1)
+    if (erases && args.min_area > 1)
         ff_cuda_launch(dev, &regions_erase, word_grid(mask), &args);
 }

@@ -24,6 +24,6 @@ LabelArgs ff_cuda_join_regions(CUDADevice *dev, CUDALabels *labels, const CUDAMa
  * @param erases whether the regions under min_area leave the mask
  */
 void ff_cuda_label(CUDADevice *dev, CUDALabels *labels, RegionList *list, const CUDAMask *mask, int max_regions,
-                   int min_area, int erases);
+                   int min_area, int erases, int log2_scale);
 
 #endif /* AVFILTER_CUDA_REGIONS_LABEL_H */

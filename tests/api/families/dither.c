@@ -31,6 +31,11 @@ KERNEL_TOUR()
         launch(text("dither_cuda=eink_bwyr:three_colors=1:dither=%s", mode->name), 1, AV_PIX_FMT_RGB32, width, height);
         launch(text("dither_cuda=mono:faithful=1:pack=1:dither=%s", mode->name), 1, AV_PIX_FMT_RGB32, width, height);
     }
+    for (int i = 0; i < 2; i++) {
+        AVFrame *in = noise_picture(i ? AV_PIX_FMT_NV12 : AV_PIX_FMT_RGB32, 37, 9);
+
+        run_clips("dither_cuda=mono:dither=none:faithful=1", CLIP(in, in, in), NULL);
+    }
     launch("dither_cuda=cga:dither=bayer", 1, AV_PIX_FMT_NV12, 256, 256);
     launch("dither_cuda=cga:dither=blue_noise", 1, AV_PIX_FMT_P010, 256, 256);
 }

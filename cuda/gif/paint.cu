@@ -262,8 +262,10 @@ struct Painter {
             const int excess = excess_of(pixel, m.least[slot_of(done)], norm(error));
             const Trial after = {shorten(carry_of(error, pixel.canvas.extra << !keeps), done + 1), 0,
                                  trial.excess + excess};
-            const bool is_fair =
-                is_active && excess <= limit && !(pixel.wanted.extra >> 8 & (keeps ? GIF_BARE : GIF_TRANSPARENT));
+            // Keeping one pixel is always tried: the palette is made for those that change, and may have nothing near
+            // it.
+            const bool is_fair = is_active && (excess <= limit || (trial.code == keep && !is_exact)) &&
+                                 !(pixel.wanted.extra >> 8 & (keeps ? GIF_BARE : GIF_TRANSPARENT));
             const bool branches = is_active && has_hope(trial.excess, done, best);
             const int rank = rank_of(trial.code, done + 1, after.excess);
             const uint32_t first = lanes_where(branches && phrase.sibling[0]),

@@ -15,9 +15,8 @@
 #define PANEL "0x1a1c24|0xb9c3c3|0xbeb418|0x62201e|0x1e4080|0x2c5640"
 #define SIDE  128
 
-#define FOR_MIXING_MODES(mode)                                                                             \
-    for (const DitherMode *mode = ff_cuda_dither_modes + 1; mode < ff_cuda_dither_modes + DITHER_NB_MODES; \
-         mode++) // NOLINT(bugprone-macro-parentheses)
+#define FOR_MIXING_MODES() \
+    for (const DitherMode *mode = ff_cuda_dither_modes + 1; mode < ff_cuda_dither_modes + DITHER_NB_MODES; mode++)
 
 static double light(uint32_t argb, int k)
 {
@@ -52,8 +51,7 @@ static const double *shares(const char *palette, const char *mode, uint32_t rgb)
 
 TEST(faithful_mono_is_white_by_luminance)
 {
-    FOR_MIXING_MODES(mode)
-    {
+    FOR_MIXING_MODES() {
         for (int n = 0; n < rounds(3); n++) {
             const uint32_t rgb = n == 0 ? 0xff0000 : n & 1 ? random_in(0, 255) * 0x010101 : random_in(0, 0xffffff);
             const double white = shares("mono", mode->name, rgb)[1];
@@ -66,8 +64,7 @@ TEST(faithful_mono_is_white_by_luminance)
 
 TEST(faithful_keeps_hues_on_a_panel)
 {
-    FOR_MIXING_MODES(mode)
-    {
+    FOR_MIXING_MODES() {
         CHECK(shares(PANEL, mode->name, 0xc81e1e)[3] >= 0.65);
         release();
     }
@@ -123,8 +120,7 @@ TEST(faithful_frames_are_alike_by_either_way)
 /// Error that the rows of a band, or the bands, fail to hand on would show in the mean of some row.
 TEST(faithful_diffusion_has_no_seams)
 {
-    FOR_MIXING_MODES(mode)
-    {
+    FOR_MIXING_MODES() {
         AVFrame *out;
         double sum = 0;
 

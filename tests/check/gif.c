@@ -5,6 +5,7 @@
  * gif_cuda against its model and giflib.
  */
 
+#include <math.h>
 #include <string.h>
 
 #include "encoder.h"
@@ -129,4 +130,22 @@ TEST(gif_of_no_frames)
 
     encode_frame(e, NULL, 0);
     CHECK(!e->error && !e->count);
+}
+
+/// The palette is made for what changes. Still pixels must not be repainted from it, however little a bit costs.
+TEST(gif_leaves_still_pixels_alone)
+{
+    AVFrame *clip[3] = {read_clip(sample("astronaut.png"), "scale=96:96,format=bgra", 1)[0]};
+    AVFrame **canvas;
+    double error[2] = {0};
+
+    clip[1] = copy_picture(clip[0]);
+    put_argb(clip[1], 0, 0, 0xff00ff00);
+    put_argb(clip[1], 95, 95, 0xff00ff00);
+    canvas = check_against_model(clip, 98).canvas;
+    FOR_PIXELS(clip[0])
+        for (int n = 0; n < 2; n++)
+            error[n] +=
+                pow((int)(get_argb(canvas[n], x, y) >> 8 & 0xff) - (int)(get_argb(clip[n], x, y) >> 8 & 0xff), 2);
+    CHECKF(error[1] <= 1.05 * error[0], "the error grew from %.0f to %.0f", error[0], error[1]);
 }

@@ -116,8 +116,11 @@ static void try_all(Strip *s, const Trial *before, int count)
     for (int i = 0; i < 2 * count; i++)
         pursue(s, before[i % count], s->entry[before[i % count].code].sibling[i / count]);
     for (int i = 0; i < count; i++) {
+        const int only_keeps = before[i].code == s->m->count && !s->m->is_exact;
+
         after[i] = before[i];
-        if ((is_fair[i] = extend(s, &after[i], s->entry[before[i].code].index) <= s->limit))
+        if ((is_fair[i] =
+                 extend(s, &after[i], s->entry[before[i].code].index) <= (only_keeps ? FORBIDDEN - 1 : s->limit)))
             pursue(s, after[i], s->entry[after[i].code].child);
     }
     for (int i = 0; i < count; i++)
@@ -127,10 +130,10 @@ static void try_all(Strip *s, const Trial *before, int count)
 
 static void try_roots(Strip *s)
 {
-    const int colours = pixel(s, s->position)->target ? s->m->count : 0;
-    const YCC wanted  = wanted_by(s, &(Trial){.carry = s->carry});
-    int64_t distance[256];
-    int nearest = 0;
+    const int colours     = pixel(s, s->position)->target ? s->m->count : 0;
+    const YCC wanted      = wanted_by(s, &(Trial){.carry = s->carry});
+    int64_t distance[256] = {0};
+    int nearest           = 0;
 
     enqueue(s, (Trial){s->m->count, .carry = s->carry});
     for (int i = 0; i < colours; i++)

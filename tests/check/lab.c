@@ -253,7 +253,7 @@ TEST(lab_of_known_colours)
 TEST(lab_round_trip_keeps_the_matrix)
 {
     static const int matrices[] = {AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_BT470BG, AVCOL_SPC_BT709, AVCOL_SPC_BT2020_NCL};
-    static const int yuv[3]     = {93, 108, 168};
+    static const int yuv[4]     = {93, 108, 168};
     AVFrame *in                 = new_picture(AV_PIX_FMT_YUV444P, 4, 4);
 
     FOR_SAMPLES(in)

@@ -42,8 +42,7 @@ static AVFrame *photograph(Stage s)
 
         for (int c = 0; c < 3; c++)
             put(f, c, x, y,
-                (c ? 128 : 16) + lrint((on_person ? person : wall)[c] * light) +
-                    random_in(-noise, noise) / (c ? 2 : 1));
+                (c ? 128 : 16) + lrint((on_person ? person : wall)[c] * light) + (random_in(-noise, noise) >> !!c));
     }
     return f;
 }
@@ -121,7 +120,7 @@ TEST(model_learns_what_always_flickers)
     const AVFrame *mask = film("", windy, 6, 25, NULL);
 
     check_mask(mask, 30);
-    CHECK(number(mask, "framediff_cuda.x2") < WIDTH / 2);
+    CHECK(number(mask, "framediff_cuda.x2") < WIDTH / 2.0);
 }
 
 /// Each way of reading a large picture's cells and of finding their regions gives the small picture's result, enlarged.

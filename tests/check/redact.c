@@ -157,7 +157,7 @@ TEST(redact_joins_polygons_masks_and_boxes)
         AVFrame *mask     = new_picture(any_format(0), 71, 41);
         const AVFrame *out;
 
-        put(mask, 0, boxes[2].x, boxes[2].y, max_of(mask) / 2);
+        put(mask, 0, boxes[2].x, boxes[2].y, max_of(mask) >> 1);
         out = run_pair("redact_cuda=mask=1:carried=1:polygon=4x3+33+5:margin=0:mode=fill", with_boxes(in, boxes, 1, 0),
                        mask);
         FOR_SAMPLES(out)

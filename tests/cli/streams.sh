@@ -29,11 +29,12 @@ make_shrinking_clip() {
 
 test_a_rebuild_loses_no_frame() {
     make_shrinking_clip
-    for batch in 1 2 8; do
+    for batch in 0 1 2 8; do
         checksums ff -i in%d.png -noautoscale \
             -vf "format=bgra,hwupload,dither_cuda=pico8:batch=$batch,boxblur_cuda,dither_cuda=cga:batch=$batch:format=pal8" >$batch
     done
-    [ "$(wc -l <1)" -eq 6 ]
+    [ "$(wc -l <./1)" -eq 6 ]
+    same 1 0
     same 1 2
     same 1 8
 }

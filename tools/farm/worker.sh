@@ -140,7 +140,7 @@ for file in ${second:+"$second"} "$input"; do
     *) has_no_index=1 ;;
     esac
 done
-[ -n "$has_no_index" ] && [ -z "$second" ] || set -- -copyts -start_at_zero "$@"
+if [ -z "$has_no_index" ] || [ -n "$second" ]; then set -- -copyts -start_at_zero "$@"; fi
 
 # ffmpeg logs some damage, but succeeds; so any error of its own fails the job. Not so the
 # lines in which a decoder finds that NVDEC cannot take the stream, and goes on in software.

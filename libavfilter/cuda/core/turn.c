@@ -17,7 +17,7 @@ int ff_cuda_turn_by(const int32_t *matrix)
     const int32_t *m     = matrix;
     const double degrees = m ? round(av_display_rotation_get(m)) : NAN;
 
-    if (isnan(degrees)) // players ignore a matrix that shows nothing
+    if (!m || isnan(degrees)) // players ignore a matrix that shows nothing
         return 0;
     if (fabs(remainder(degrees, 90)) > 1)
         return AVERROR(ENOSYS);

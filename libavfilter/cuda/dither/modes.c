@@ -15,7 +15,7 @@
     CUDA_KERNEL_PTX(kernel);                                   \
     CUDA_KERNEL_PTX(faithful);
 #define ROW(ID, name, kind, kernel, faithful, needs, help) \
-    {#name, DITHER_##kind, CUDA_KERNEL_OF(kernel), CUDA_KERNEL_OF(faithful), needs},
+    {#name, CUDA_KERNEL_OF(kernel), CUDA_KERNEL_OF(faithful), DITHER_##kind, needs},
 
 /* Modes share kernels, so some are declared more than once. */
 #pragma GCC diagnostic ignored "-Wredundant-decls"

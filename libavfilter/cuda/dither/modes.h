@@ -51,8 +51,8 @@ enum DitherModeID { DITHER_MODES(DITHER_MODE_ID) DITHER_NB_MODES };
 
 typedef struct DitherMode {
     const char *name;
-    enum DitherKind kind;
     CUDAKernel kernel, faithful;
+    enum DitherKind kind;
     int needs;
 } DitherMode;
 

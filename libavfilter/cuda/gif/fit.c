@@ -17,8 +17,8 @@
 #define SLOWEST     20   ///< the delay of 5 frames a second
 #define GOOD_ENOUGH 0.95 ///< of the cap
 #define AIM         0.98
-#define USUAL_SLOPE -0.5 ///< of log(size) over log(lambda)
-#define MAX_PASSES  24   ///< at one frame rate
+#define USUAL_SLOPE (-0.5) ///< of log(size) over log(lambda)
+#define MAX_PASSES  24     ///< at one frame rate
 
 typedef struct Search {
     GIFCoder *coder;

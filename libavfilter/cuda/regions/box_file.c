@@ -217,7 +217,7 @@ static int read_matches(CUDABoxReader *r, const char *pattern, const char *mark)
     DIR *list    = folder ? opendir(folder) : NULL;
     int files = 0, ret = list ? 0 : folder ? cannot_open(r, folder) : AVERROR(ENOMEM);
 
-    for (const struct dirent *entry; ret >= 0 && (entry = readdir(list));) {
+    for (const struct dirent *entry; list && ret >= 0 && (entry = readdir(list));) {
         const char *number  = strncmp(entry->d_name, prefix, mark - prefix) ? "" : entry->d_name + (mark - prefix);
         const size_t digits = strspn(number, DIGITS);
         const int frame     = FFMIN(strtoull(number, NULL, 10), MAX_NUMBER);

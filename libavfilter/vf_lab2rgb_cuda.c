@@ -100,12 +100,33 @@ static av_cold int init(AVFilterContext *ctx)
     return ff_cuda_filter_init(ctx, &ops, NULL);
 }
 
+/// The matrix that goes into an rgb2lab_cuda upstream, if negotiation has settled it. Left open, a scaler downstream
+/// would change it.
+static int upstream_matrix(const AVFilterContext *ctx)
+{
+    const AVFilterContext *at = ctx;
+    int matrix;
+
+    while (at->nb_inputs && strcmp(at->filter->name, "rgb2lab_cuda") != 0)
+        at = at->inputs[0]->src;
+    matrix = at->nb_inputs ? ff_cuda_settled(at->inputs[0]->outcfg.color_spaces, CUDA_ANY_YUV) : CUDA_ANY_YUV;
+    return matrix == AVCOL_SPC_RGB || matrix == AVCOL_SPC_UNSPECIFIED ||
+                   matrix != ff_cuda_agree(ctx->outputs[0]->outcfg.color_spaces, matrix)
+               ? CUDA_ANY_YUV
+               : matrix;
+}
+
 static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in, AVFilterFormatsConfig **cfg_out)
 {
     const Lab2RGBCUDAContext *s = ctx->priv;
     const int is_rgb            = av_pix_fmt_desc_get(s->format)->flags & AV_PIX_FMT_FLAG_RGB;
-    const int matrix            = s->matrix == AVCOL_SPC_UNSPECIFIED ? CUDA_ANY_YUV : s->matrix;
+    int matrix                  = s->matrix == AVCOL_SPC_UNSPECIFIED ? CUDA_ANY_YUV : s->matrix;
 
+    if (!is_rgb && matrix == CUDA_ANY_YUV && s->primaries == AVCOL_PRI_UNSPECIFIED) {
+        if (ff_cuda_must_wait(ctx))
+            return AVERROR(EAGAIN);
+        matrix = upstream_matrix(ctx);
+    }
     return ff_cuda_filter_formats(ctx, cfg_in, cfg_out, AV_PIX_FMT_CUDA, is_rgb ? AVCOL_SPC_RGB : matrix,
                                   is_rgb ? AVCOL_RANGE_JPEG : s->range);
 }

@@ -10,7 +10,69 @@
  * With mirrored edges a row's head holds samples 0 to r - 1 twice and sample r once.
  */
 
-#include "blur/row.cuh"
+#include "blur/mirror.cuh"
+#include "blur/window.cuh"
+
+/// A warp's pass along one row, whose pixels interleave one or more channels.
+template <class Window, class Pixel> struct RowPass {
+    using Sum = typename Window::Sum;
+    using Sample = typename Window::Sample;
+    static constexpr int SAMPLES = CUDA_VECTOR / sizeof(Sample), PIXELS = CUDA_VECTOR / sizeof(Pixel);
+    static constexpr int CHANNELS = SAMPLES / PIXELS;
+
+    static DEVICE void sum_head(const BlurJob &job, int shift, const uint8_t *src, Sum (&head)[CHANNELS])
+    {
+        const Vector middle = Window::clean({{((const Pixel *)src)[job.radius]}}, shift);
+        Sum twice[CHANNELS] = {};
+
+        for (int v = lane_id(); v * PIXELS < job.radius; v += 32) {
+            const Vector part = Window::clean(((const Vector *)src)[v], shift) &
+                                first_bytes((job.radius - v * PIXELS) * (int)sizeof(Pixel));
+#pragma unroll
+            for (int i = 0; i < SAMPLES; i++)
+                twice[i % CHANNELS] = Window::add(twice[i % CHANNELS], part, i, 1);
+        }
+#pragma unroll
+        for (int c = 0; c < CHANNELS; c++)
+            head[c] = Window::add(warp_sum(twice[c] + twice[c]) + Window::empty(job, shift), middle, c, 1);
+    }
+
+    static DEVICE void run(const BlurJob &job, int shift, const uint8_t *src, uint8_t *dst)
+    {
+        const int width = job.src.width, vectors = vectors_in(job.src);
+        Sum carry[CHANNELS];
+
+        sum_head(job, shift, src, carry);
+        for (int first = 0; first < vectors; first += 32) {
+            const int v = first + lane_id(), x = v < vectors ? v * PIXELS : first * PIXELS;
+            const MirroredVector<Pixel> ahead(src, x + job.radius, width), behind(src, x - job.radius - 1, width);
+            prefetch(&((const Pixel *)src)[lesser(x + job.radius + 32 * PIXELS, width - 1)]);
+            const Vector entering = Window::clean(ahead.get(), shift), leaving = Window::clean(behind.get(), shift);
+            Sum change[SAMPLES], start[CHANNELS];
+            Vector out = {};
+
+#pragma unroll
+            for (int i = 0; i < SAMPLES; i++) {
+                const Sum before = i < CHANNELS ? Sum{} : change[greater(i - CHANNELS, 0)];
+                change[i] = Window::add(Window::add(before, entering, i, 1), leaving, i, -1);
+            }
+#pragma unroll
+            for (int c = 0; c < CHANNELS; c++) {
+                const Sum own = change[SAMPLES - CHANNELS + c], end = carry[c] + warp_prefix(own);
+                start[c] = end - own;
+                carry[c] = shuffle(end, 31);
+            }
+#pragma unroll
+            for (int i = 0; i < SAMPLES; i++)
+                set_sample<Sample>(out, i, Window::mean(start[i % CHANNELS] + change[i], job, shift));
+            if (v >= vectors)
+                break;
+            if (CHANNELS == 4 && ~job.blurred)
+                out = blend(splat(job.blurred), out, ((const Vector *)src)[v]);
+            ((Vector *)dst)[v] = out;
+        }
+    }
+};
 
 /// A warp blurs one row. Between passes the row stays in shared memory.
 template <class Window, class Pixel> DEVICE void blur_row(const BlurJob &job, int shift)

@@ -15,11 +15,6 @@
 #define BLUR_CHUNKS (CUDA_THREADS / BLUR_STRIP)
 #define BLUR_BATCH  4 ///< rows whose loads a thread has under way at once
 
-/// A tile, for both directions at once, is a strip wide. Beyond this radius, the rows around it cost more than it
-/// saves.
-#define BLUR_TILE_ROWS   128
-#define BLUR_TILE_RADIUS 20
-
 #define BLUR_ROW_WARPS  4           ///< the most rows in a block of the row kernels
 #define BLUR_ROW_SHARED (48 * 1024) ///< bytes that the row kernels may use for rows
 

@@ -209,11 +209,11 @@ template <class T> DEVICE T shuffle(const T &v, int lane)
     return bit_cast<T>(words);
 }
 
-/// The sum over the warp, or over each group of so many lanes, in every lane.
-template <int LANES = 32, class T> DEVICE T warp_sum(T v)
+/// The sum over the warp, in every lane.
+template <class T> DEVICE T warp_sum(T v)
 {
 #pragma unroll
-    for (int d = 1; d < LANES; d *= 2)
+    for (int d = 1; d < 32; d *= 2)
         v = v + shuffle(v, lane_id() ^ d);
     return v;
 }
@@ -227,12 +227,12 @@ template <class T> DEVICE T warp_min(T v)
 }
 
 /// The sum over this lane and those before it.
-template <int LANES = 32, class T> DEVICE T warp_prefix(T v)
+template <class T> DEVICE T warp_prefix(T v)
 {
 #pragma unroll
-    for (int d = 1; d < LANES; d *= 2) {
+    for (int d = 1; d < 32; d *= 2) {
         const T before = shuffle(v, lane_id() - d);
-        if (lane_id() % LANES >= d)
+        if (lane_id() >= d)
             v = v + before;
     }
     return v;

@@ -174,7 +174,7 @@ KERNEL(assign_points, QuantArgs, CUDA_THREADS)
 
     // Neighbouring points are often in one cluster. Each such run is summed here, not in its counters.
     const int before = shuffle(best, lane_id() - 1), after = shuffle(best, lane_id() + 1),
-              run = warp_prefix((int)(best != before));
+              run = warp_prefix<int>(best != before);
 #pragma unroll 1
     for (int d = 1; d < 32; d *= 2) {
         const bool joins = shuffle(run, lane_id() - d) == run && lane_id() >= d;

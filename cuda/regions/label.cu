@@ -56,9 +56,16 @@ KERNEL(regions_join, LabelArgs, CUDA_THREADS)
     const int word = global_id(), column = word % a.mask.words, above = word - a.mask.words;
 
     for_runs(a.mask, word, [&](uint32_t label, uint32_t run) {
-        const uint32_t to_left = column ? run << 31 : 0, to_right = column + 1 < a.mask.words ? run >> 31 : 0;
+        const auto bit = [&](int of, int n) { return of >= 0 && a.mask.bits[of] >> n & 1; };
+        const bool at_left = column && run & 1, at_right = column + 1 < a.mask.words && run >> 31;
+        // Around a corner of four words, the joins that the other three make are not made again.
+        const bool to_left = at_left && !(bit(above, 0) && bit(above - 1, 31));
+        const bool to_upper_left = at_left && !bit(above, 0) && !bit(word - 1, 31);
+        const bool to_upper_right = at_right && !bit(above, 31) && !bit(word + 1, 0);
         const int neighbour[4] = {word - 1, above - 1, above, above + 1};
-        const uint32_t touched[4] = {to_left, to_left, run | run << 1 | run >> 1, to_right};
+        const uint32_t touched[4] = {(uint32_t)to_left << 31, (uint32_t)to_upper_left << 31, run | run << 1 | run >> 1,
+                                     to_upper_right};
+
 #pragma unroll
         for (int i = 0; i < 4; i++) {
             if (touched[i] && (!i || above >= 0))

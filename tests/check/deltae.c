@@ -127,3 +127,20 @@ TEST(deltae_heat_map)
     check_refused("deltae_cuda", grey, other, "same white");
     check_refused("deltae_cuda", grey, new_picture(AV_PIX_FMT_NV12, 2, 1), "differ in size");
 }
+
+/// ffmpeg's threads deliver the reference's extra frame before or after the main input's end, as they happen to.
+TEST(deltae_sees_one_frame_too_many)
+{
+    const AVFrame *in = flat_picture(AV_PIX_FMT_NV12, 8, 8, 100);
+
+    for (int early = 0; early < 2; early++) {
+        Graph *g = open_graph("deltae_cuda=max_mean=1", in, in);
+
+        for (int n = 0; n < 6; n++)
+            send_frame(g, n & 1, in);
+        send_frame(g, early, early ? in : NULL);
+        send_frame(g, !early, early ? NULL : in);
+        CHECK(end_graph(g)->error < 0 && logged("differ in length: 3 frames were compared"));
+        release();
+    }
+}

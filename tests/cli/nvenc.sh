@@ -12,7 +12,7 @@ check_encode() {
     checksums "$@" -an -vf "$graph,hwdownload,format=$format" -pix_fmt "$planar" >expected
     "$@" -an -vf "$graph" -fps_mode passthrough -c:v "$encoder" -tune lossless out.mkv
     checksums stock -i out.mkv -pix_fmt "$planar" >actual
-    same expected actual
+    cmp expected actual || fail "$encoder got another picture from $graph"
 }
 
 # check_encodes PREFIX COMMAND...: for each way in which our filters make or pass on frames.
@@ -29,7 +29,7 @@ check_encodes() {
 }
 
 test_nvenc_reads_what_hwdownload_does() {
-    check_encodes format=nv12,hwupload, ff -f lavfi -i $ENCODABLE
+    check_encodes format=nv12,hwupload, ff -f lavfi -i $ENCODABLE,setparams=colorspace=bt709
 }
 
 test_nvdec_to_nvenc() {

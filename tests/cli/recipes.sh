@@ -29,6 +29,17 @@ test_readme_hides_people() {
     unlike 26 part-60.mkv in.mp4 crop=60:120:100:100
 }
 
+# Each box is filled in each frame, and most of the picture is not.
+test_redaction_covers_every_box() {
+    need_samples
+    awk 'BEGIN { srand(1); for (n = 0; n < 150; n++) print int(n / 10) + 1 ",-1," rand() * 200 - 9 "," rand() * 150 - 9 "," 5 + rand() * 9 "," 9 + rand() * 20 ",0.9" }' >boxes.txt
+    ff -i "$SAMPLES/vtest.avi" -frames:v 15 -vf convert_cuda=192,redact_cuda=boxes.txt:mode=fill:color=black:hold=0,hwdownload,format=yuv420p,extractplanes=y \
+        -f rawvideo - | od -An -v -tu1 -w192 >rows
+    awk -F '[ ,]+' 'NR == FNR { for (y = int($4 - 1); y < $4 - 1 + $6; y++) for (x = int($3 - 1); x < $3 - 1 + $5; x++) box[$1, x, y]; next }
+        { for (i = 2; i <= NF; i++) { black += $i == 16; if ((int((FNR - 1) / 144) + 1, i - 2, (FNR - 1) % 144) in box && $i != 16) exit 1 } }
+        END { if (FNR != 15 * 144 || black > FNR * 192 / 4) exit 1 }' boxes.txt rows || fail "a box shows through"
+}
+
 test_readme_logs_and_judges() {
     yard
     manual README.md events.jsonl

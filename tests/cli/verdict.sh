@@ -88,6 +88,7 @@ test_verdict_on_a_ladder() {
     refused 'exceeds max_mean=2' manual $VERDICT 720.json
     equal "$(fields 720.json pass frames) $(fields 360.json pass frames)" 'true 25 false 25'
     ff -i 720.mp4 -i master.mp4 -lavfi '[0:v]hwupload[a];[1:v]convert_cuda=240:216[b];[a][b]deltae_cuda=summary_file=by-hand.json' -f null -
+    judge resize=1:summary_file=720.json 720 master
     equal "$(fields 720.json mean max)" "$(fields by-hand.json mean max)"
 }
 

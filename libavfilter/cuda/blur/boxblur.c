@@ -14,7 +14,6 @@ CUDA_KERNEL(blur_rows_8);
 CUDA_KERNEL(blur_rows_packed);
 CUDA_KERNEL(blur_rows_16);
 CUDA_KERNEL(blur_rows_float);
-CUDA_KERNEL(blur_tiles_8);
 CUDA_KERNEL(blur_columns_8);
 CUDA_KERNEL(blur_columns_16);
 CUDA_KERNEL(blur_columns_float);
@@ -108,27 +107,6 @@ static void launch(CUDADevice *dev, const CUDAImage *image, int columns, const B
     ff_cuda_launch(dev, kernels[columns][image->layout == CUDA_PACKED ? 3 : image->bytes / 2], grid, args);
 }
 
-/// Does both stages in one launch and returns 1, if they are single passes of one small radius over 8-bit YUV.
-static int blur_tiles(CUDADevice *dev, const Stage stages[2], const CUDAImage *dst, const CUDAImage *src)
-{
-    CUDAGrid grid = ff_cuda_vector_grid(src, BLUR_STRIP, BLUR_TILE_ROWS);
-    BlurArgs args = {0};
-
-    if (src->bytes > 1 || src->is_rgb)
-        return 0;
-    for (int i = 0; i < src->nb_planes; i++) {
-        const BlurJob *job = &stages[0].job[i];
-
-        if (job->passes != 1 || job->radius > BLUR_TILE_RADIUS || job->radius != stages[1].job[i].radius)
-            return 0;
-        args.job[i]     = *job;
-        args.job[i].dst = dst->plane[i];
-        grid.shared     = FFMAX(grid.shared, (BLUR_TILE_ROWS + 2 * job->radius) * BLUR_STRIP * CUDA_VECTOR);
-    }
-    ff_cuda_launch(dev, &blur_tiles_8, grid, &args);
-    return 1;
-}
-
 void ff_cuda_blur(CUDADevice *dev, CUDABlur *blur, const CUDAImage *dst, const CUDAImage *src)
 {
     Stage stages[4]     = {0};
@@ -136,8 +114,6 @@ void ff_cuda_blur(CUDADevice *dev, CUDABlur *blur, const CUDAImage *dst, const C
     CUDAImage current   = *src;
     int launches[4]     = {0}; // that each plane has left
 
-    if (blur->columns && blur_tiles(dev, stages, dst, src))
-        return;
     for (int i = 0; i < src->nb_planes; i++) {
         for (int n = 0; n < nb_stages; n++)
             launches[i] += ff_cuda_blocks(stages[n].job[i].passes, passes_at_once(&stages[n], i));

@@ -113,6 +113,7 @@ int ff_cuda_pairing_read_on(AVFilterContext *ctx, CUDAPairing *p, FFFrameSync *f
         (!in[0].has_ended && ff_outlink_get_status(ctx->outputs[0])))
         return 0;
     in[0].has_ended = 1;
+    note(&in[1], fs->in[1].frame_next, fs->time_base, second); // framesync may have read it since the last pair
     if (!p->reads_on || p->after_second == EXT_STOP || fs->eof)
         return 0;
     for (; p->reads_on && (ret = ff_inlink_consume_frame(second, &frame)) > 0; p->reads_on--) {

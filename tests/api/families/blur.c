@@ -17,7 +17,6 @@ SUBJECTS(
 
 KERNEL_TOUR()
 {
-    launch("boxblur_cuda=9:1", 1, AV_PIX_FMT_NV12, 261, 135);
     FOR_LOADERS(format) {
         launch("boxblur_cuda=40:3", 1, *format, 4301, 5);
         launch("boxblur_cuda=9:1", 1, *format, 33, 301);

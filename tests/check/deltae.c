@@ -140,7 +140,7 @@ TEST(deltae_sees_one_frame_too_many)
             send_frame(g, n & 1, in);
         send_frame(g, early, early ? in : NULL);
         send_frame(g, !early, early ? NULL : in);
-        CHECK(end_graph(g)->error < 0 && logged("differ in length: 3 frames were compared"));
-        release();
+        CHECK(end_graph(g)->error < 0);
+        CHECK(logged("differ in length: 3 frames were compared") == 1 + early);
     }
 }

@@ -270,6 +270,7 @@ TEST(lab_round_trip_keeps_the_matrix)
     }
     CHECK(run("rgb2lab_cuda,lab2rgb_cuda=format=nv12:primaries=bt709", in)->colorspace == AVCOL_SPC_BT709);
     // Stored Lab has no keys.
+    in->colorspace = AVCOL_SPC_UNSPECIFIED;
     CHECK(run("rgb2lab_cuda,metadata=delete,lab2rgb_cuda=format=nv12", in)->colorspace == AVCOL_SPC_BT709);
 }
 

@@ -7,7 +7,7 @@ test_crop_is_that_of_software_frames() {
     for format in nv12 yuv420p yuv444p p010le bgra; do
         for crop in 100:80:60:40 51:33:149:117 "64:48:x=n*31:y=n*17,crop=32:32" iw:ih; do
             checksums stock -lavfi "$PATTERN,format=$format,crop=$crop" >expected
-            checksums stock -init_hw_device cuda -lavfi "$PATTERN,format=$format,hwupload,crop=$crop,hwdownload,format=$format" >actual
+            checksums ff -lavfi "$PATTERN,format=$format,hwupload,crop=$crop,hwdownload,format=$format" >actual
             same expected actual
         done
     done

@@ -29,7 +29,7 @@ check_encodes() {
 }
 
 test_nvenc_reads_what_hwdownload_does() {
-    check_encodes format=nv12,hwupload, ff -f lavfi -i $ENCODABLE,setparams=colorspace=bt709
+    check_encodes format=nv12,hwupload, ff -f lavfi -i $ENCODABLE,format=nv12,setparams=colorspace=bt709
 }
 
 test_nvdec_to_nvenc() {

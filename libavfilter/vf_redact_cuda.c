@@ -56,6 +56,12 @@ static int check_listed(AVFilterContext *ctx, int nb_read)
         outside += box[0] >= width || box[1] >= height || box[2] <= 0 || box[3] <= 0;
         tiny += !b->are_fractions && box[2] <= 1 && box[3] <= 1;
     }
+    if (!nb_read && !s->carried) {
+        av_log(ctx, AV_LOG_ERROR,
+               "%s has no boxes, as after a failed export. If the detector may find nothing, give carried=1.\n",
+               s->boxes_file);
+        return AVERROR(EINVAL);
+    }
     if (!b->listed.count) {
         av_log(ctx, AV_LOG_WARNING, "%s has %d boxes, of which none is to be hidden.\n", s->boxes_file, nb_read);
     } else if (outside == b->listed.count || tiny == b->listed.count) {

@@ -63,6 +63,8 @@ boxes.txt:2: cannot read|1,1,2,2,4,4\r\n2,1,2,2,4\r\n
 boxes.txt:2: cannot read|1,1,2,2,4,4\nframe,id,x,y,w,h\n
 boxes.txt:1: cannot read|1,1,nan,2,4,4
 boxes.txt:1: cannot read|1,1,2,,4,4,1
+has no boxes|frame,id,x,y,w,h\n
+has no boxes|
 negative|1,1,2,2,-4,4
 first_frame=0|0,1,2,2,4,4
 columns must be|frame,id,x1,y1,x2,y2\n1,1,2,2,4,4

@@ -64,6 +64,6 @@ try() {
 try street -i "$samples/vtest.avi" -frames:v 10 -vf convert_cuda=200
 try full-dictionary -lavfi color=gray:s=120x100:d=0.08,noise=alls=99:allf=t,convert_cuda -quality 100
 try screen -ss 5 -i "$samples/movie-hello.mp4" -frames:v 20 -vf convert_cuda=160 -quality 30
-try sticker -lavfi "color=s=96x48:r=10:d=0.8,format=rgba,geq=r=250:g=2*X:b=0:a='255*lt(hypot(X-20-9*N,Y-24),14)*not(eq(N,4))',convert_cuda"
-try late-hole -lavfi "color=s=48x48:r=10:d=0.5,format=rgba,geq=r=20:g=4*X:b=90:a='255*gt(hypot(X-24,Y-24),5*N-8)',convert_cuda"
+try sticker -lavfi "color=s=96x48:r=10:d=0.8,format=rgba,geq=r=250:g=2*X:b=0:a='255*lt(hypot(X-20-9*N,Y-24),14)*not(eq(N,4))',convert_cuda=format=bgra"
+try late-hole -lavfi "color=s=48x48:r=10:d=0.5,format=rgba,geq=r=20:g=4*X:b=90:a='255*gt(hypot(X-24,Y-24),5*N-8)',convert_cuda=format=bgra"
 echo "$passed passed, 0 failed, 0 skipped"

@@ -18,7 +18,7 @@ while read -r patch; do
     plain_git am -q "$patches/$patch" 2>/dev/null
     case $patch in *cuda-add-code* | *-add-*_cuda.patch) ;; *) continue ;; esac
     say "$patch"
-    { ./configure "$@" --enable-cuda-llvm --enable-shared --optflags=-O1 && make -j"$(nproc)" ffmpeg; } >log 2>&1 </dev/null || die "$(tail -n 20 log)"
+    { ./configure "$@" --enable-ffnvcodec --enable-cuda-llvm --enable-shared --optflags=-O1 && make -j"$(nproc)" ffmpeg; } >log 2>&1 </dev/null || die "$(tail -n 20 log)"
     name=$(echo "$patch" | sed -n 's/.*-add-\(.*_cuda\).patch/\1/p')
     LD_LIBRARY_PATH=$(printf '%s:' lib*/) sh -c './ffmpeg -filters; ./ffmpeg -encoders' 2>/dev/null | grep -q " $name" || die "$name is missing"
     passed=$((passed + 1))

@@ -214,6 +214,12 @@ static av_cold int init(AVFilterContext *ctx)
         av_log(ctx, AV_LOG_ERROR, "format is that of the heat map. Give output=heatmap, and a format such as nv12.\n");
         return AVERROR(EINVAL);
     }
+    for (int i = 0; i < NB_LIMITS; i++) {
+        if (s->verdict.limit[i] < 0 && s->verdict.limit[i] != -1) {
+            av_log(ctx, AV_LOG_ERROR, "A limit must be 0 or more, or -1 for none.\n");
+            return AVERROR(EINVAL);
+        }
+    }
     s->f.pairing.reads_on = wants_verdict(s) ? INT64_MAX : 1; // one tells that it is longer, and it may never end
     return ff_cuda_filter_init(ctx, &ops, "reference");
 }
@@ -263,6 +269,7 @@ static const AVOption deltae_cuda_options[] = {
     { "max_mean",       "fail if the mean of the clip is above this; -1 for no limit", OFFSET(verdict.limit[LIMIT_MEAN]), AV_OPT_TYPE_DOUBLE, { .dbl = -1 }, -1, 1000, CUDA_OPTION },
     { "max_p95",        "fail if the 95th percentile of all its pixels is above this", OFFSET(verdict.limit[LIMIT_P95]), AV_OPT_TYPE_DOUBLE, { .dbl = -1 }, -1, 1000, CUDA_OPTION },
     { "max_frame_mean", "fail if the mean of any frame is above this", OFFSET(verdict.limit[LIMIT_FRAME_MEAN]), AV_OPT_TYPE_DOUBLE, { .dbl = -1 }, -1, 1000, CUDA_OPTION },
+    { "max_unpaired",   "with any limit, fail if more than this share of an input's frames have no partner", OFFSET(verdict.max_unpaired), AV_OPT_TYPE_DOUBLE, { .dbl = 0 }, 0, 1, CUDA_OPTION },
     { "summary_file", "file that gets the verdict as JSON; - is the standard output", OFFSET(summary.path), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
     { "resize", "scale the reference to the size of the main input", OFFSET(f.sizes_may_differ), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_OPTION },
     { NULL }

@@ -37,6 +37,7 @@ typedef struct DitherCUDAContext {
     CUDAPalette palette; ///< unless it is automatic
     DitherJob jobs[DIFFUSE_FRAMES];
     CUDADitherer ditherer;
+    CUDAPlane panel; ///< has the size of the pictures that are packed
 } DitherCUDAContext;
 
 static int source_of(const DitherCUDAContext *s)
@@ -108,6 +109,20 @@ static int update(AVFilterContext *ctx)
     return 0;
 }
 
+/// After a change of size, ffmpeg would scale the packed bytes as if they were a picture.
+static int configure_packing(AVFilterContext *ctx)
+{
+    DitherCUDAContext *s  = ctx->priv;
+    const CUDAPlane *size = &s->f.in[0].plane[0];
+
+    if (s->f.nb_taken && (size->width != s->panel.width || size->height != s->panel.height))
+        return refuse(ctx,
+                      "With pack, the size cannot change. Put convert_cuda before this filter, which keeps the first.");
+    s->panel           = *size;
+    ctx->outputs[0]->w = (size->width * s->ditherer.pack + 7) / 8;
+    return 0;
+}
+
 static int configure(AVFilterContext *ctx)
 {
     DitherCUDAContext *s = ctx->priv;
@@ -117,8 +132,8 @@ static int configure(AVFilterContext *ctx)
     // Not in init: ffmpeg initialises a graph more than once, and a pipe can be read only once.
     if (s->palette_file && !s->palette.count && (ret = read_fixed_palette(ctx)) < 0)
         return ret;
-    if (s->ditherer.pack)
-        ctx->outputs[0]->w = (f->in[0].plane[0].width * s->ditherer.pack + 7) / 8;
+    if (s->ditherer.pack && (ret = configure_packing(ctx)) < 0)
+        return ret;
     if (s->format != AV_PIX_FMT_NONE)
         f->out_format = s->format;
     else if (s->depth.bits)
@@ -138,6 +153,7 @@ static int inherit(AVFilterContext *ctx, AVFilterContext *old)
 {
     DitherCUDAContext *s = ctx->priv;
 
+    s->panel = ((const DitherCUDAContext *)old->priv)->panel;
     if (s->palette_file || s->source == PALETTE_INPUT)
         s->palette = ((const DitherCUDAContext *)old->priv)->palette;
     return 0;

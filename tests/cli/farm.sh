@@ -177,9 +177,9 @@ test_farm_runs_the_readmes_jobs() {
 
 test_farm_chunks_of_a_redaction() {
     stock -lavfi testsrc2=s=64x48:d=2 -c:v mpeg4 -bf 2 -g 7 in.mp4
-    printf '%s\n' 1,1,2,2,20,20 50,1,40,20,20,20 >boxes.txt
-    for rate in '' :frame_rate=25; do
-        chunks_equal_one_pass "redact_cuda=boxes_file=boxes.txt$rate,hwdownload,format=nv12" in.mp4 -u nv12
+    printf '%s\n' 20,1,2,2,20,20 50,1,40,20,20,20 >boxes.txt
+    for rate in '' :frame_rate=0 :frame_rate=25; do
+        chunks_equal_one_pass "redact_cuda@r=boxes_file=boxes.txt$rate,hwdownload,format=nv12" in.mp4 -u nv12
     done
 }
 
@@ -191,4 +191,13 @@ test_farm_array_runs_each_job_once() {
     done | sort -n >ran
     seq 500 | sed 's/$/ a b/' >expected
     same expected ran
+}
+
+test_farm_keeps_audio_and_an_empty_log() {
+    stock -f lavfi -i color=s=64x48:d=0.4 -f lavfi -i sine=d=0.4 -c:v mpeg4 -c:a pcm_s16le IMG.MOV
+    "$WORKER" -u nv12 hwdownload,format=nv12 IMG.MOV OUT.MOV -c:v mpeg4 -metadata 'title=a -f b'
+    equal "$("$LEAN/ffprobe" -v error -show_entries stream=codec_name -of csv=p=0 OUT.MOV | xargs)" 'mpeg4 pcm_s16le'
+    "$WORKER" -u nv12 framediff_cuda=ref=model:pre_roll=1:events_file=@OUT@ IMG.MOV quiet.jsonl
+    equal "$(wc -c <quiet.jsonl)" 0
+    refused 'cannot be the output' "$WORKER" -u nv12 -f ./same framediff_cuda=events_file=@OUT@:stats_file=@1@ IMG.MOV same
 }

@@ -39,6 +39,13 @@ test_a_rebuild_loses_no_frame() {
     same 1 8
 }
 
+test_packed_bytes_are_never_scaled() {
+    make_shrinking_clip
+    refused 'the size cannot change' ff -i in%d.png -vf format=bgra,hwupload,dither_cuda=mono:pack=1 -f rawvideo out
+    ff -i in%d.png -vf convert_cuda,dither_cuda=mono:pack=1 -f rawvideo out
+    equal "$(wc -c <out)" $((6 * 96 * 64 / 8))
+}
+
 test_a_rebuild_keeps_counts_and_stats() {
     make_shrinking_clip
     ff -v info -i in%d.png -i in%d.png -noautoscale -f null - -lavfi "

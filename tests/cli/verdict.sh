@@ -53,8 +53,9 @@ test_verdict_needs_equal_lengths() {
         judge max_mean=50:shortest=1 "$1" "$2" 2>log
         [ ! -s log ] || fail "$(cat log)"
     done
-    judge max_mean=50 halved whole 2>log
-    grep 'do not pair up: 13 frames were compared' log
+    refused 'do not pair up (see max_unpaired): 13 frames were compared' judge max_mean=50 halved whole
+    judge max_mean=50:max_unpaired=0.5 halved whole
+    refused 'A limit must be' judge max_mean=-0.5 whole whole
     judge max_mean=50 whole whole -t 0.4 2>log
     [ ! -s log ] || fail "$(cat log)"
 }

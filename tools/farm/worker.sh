@@ -73,6 +73,10 @@ publish() {
     [ -z "$status" ] || fail "cannot write $2"
 }
 
+extension() {
+    printf %s "${1##*.}" | tr '[:upper:]' '[:lower:]'
+}
+
 # destination N: of side file N, or with 0 the output.
 destination() {
     if [ "$1" -eq 0 ]; then printf %s "$output"; else printenv "WORKER_SIDE_$1"; fi
@@ -88,6 +92,7 @@ mkdir "$part/out"
 exec 9<"$part"
 for n in $(seq "$nb_sides"); do
     case $filters in *"@$n@"*) ;; *) fail "FILTERS does not name the side file @$n@" ;; esac
+    [ "$(realpath -m -- "$(destination "$n")")" != "$(realpath -m -- "$output")" ] || fail "a side file cannot be the output"
     filters=$(printf %s "$filters" | sed "s|@$n@|/dev/fd/9/$n|g")
 done
 case $filters in
@@ -98,15 +103,17 @@ case $filters in
 *)
     result=$part/out/$name is_video=1
     # Audio is kept where the container has it, unless the job is a chunk or chooses for itself.
-    case " $* :$start$end:$name" in
-    *' -map '* | *' -an '* | *' -f '*) ;;
-    *::*.mkv) set -- -map '0:a?' -c:a copy "$@" ;;
-    *::*.mp4 | *::*.m4v | *::*.mov | *::*.ts)
-        [ "${name##*.}" != "${input##*.}" ] || set -- -c:a copy "$@"
+    kind=$(extension "$name")
+    for argument; do
+        case $argument in -map | -an | -f) kind='' ;; esac
+    done
+    case $start$end:$kind in
+    :mkv | :mp4 | :m4v | :mov | :ts)
+        case $kind in mkv | "$(extension "$input")") set -- -c:a copy "$@" ;; esac
         set -- -map '0:a?' "$@"
         ;;
     esac
-    set -- "$@" "$result"
+    set -- -abort_on empty_output "$@" "$result"
     ;;
 esac
 
@@ -114,12 +121,14 @@ before_start() {
     LC_ALL=C awk "BEGIN { t = $start - $lead - $1; printf \"%f\", (t > 0 ? t : 0) }"
 }
 
-# Frames are chosen by their times alone, so that ranges meet exactly. But redact_cuda
-# counts frames for its boxes, unless it is told their rate, and must then see them all.
+# Frames are chosen by their times alone, so that ranges meet exactly. But redact_cuda must not take a chunk's
+# end for the clip's. And it must see all the frames before, to count them, unless it is told their rate.
 seek=0.000000 before=null after=${start:+,trim=start=$start}
 case $filters in
-*frame_rate=*) ;;
-*redact_cuda=*) after=$after${end:+,trim=end=$end} start='' end='' ;;
+*redact_cuda*)
+    after=$after${end:+,trim=end=$end} end=''
+    case ${filters#*redact_cuda} in *redact_cuda*) start='' ;; *frame_rate=[1-9]*) ;; *) start='' ;; esac
+    ;;
 esac
 [ -z "$start" ] || before=trim=start=$(before_start 0) seek=$(before_start 1)
 before=$before${end:+,trim=end=$end}${upload:+,format=$upload,hwupload}${convert:+,$convert}
@@ -135,8 +144,8 @@ for file in ${second:+"$second"} "$input"; do
     set -- -i "$file" "$@"
     [ -n "$upload" ] || set -- -hwaccel cuda -hwaccel_output_format cuda "$@"
     # Only containers with an index seek to a keyframe. The others are decoded from their start.
-    case $file in
-    *.mp4 | *.m4v | *.mov | *.mkv | *.webm | *.MP4 | *.MOV) [ "$seek" = 0.000000 ] || set -- -noaccurate_seek -ss "$seek" "$@" ;;
+    case $(extension "$file") in
+    mp4 | m4v | mov | mkv | webm) [ "$seek" = 0.000000 ] || set -- -noaccurate_seek -ss "$seek" "$@" ;;
     *) has_no_index=1 ;;
     esac
 done
@@ -149,7 +158,7 @@ logged_errors() {
          /\[(error|fatal|panic)\] / { count++; run[$3] += run[$3] < 3 } END { exit !count }' "$part/log"
 }
 
-setpriv --pdeathsig KILL "${FFMPEG:-ffmpeg}" -nostdin -v level+warning -xerror -abort_on empty_output \
+setpriv --pdeathsig KILL "${FFMPEG:-ffmpeg}" -nostdin -v level+warning -xerror \
     -init_hw_device "cuda:$gpu" "$@" 2>"$part/log" &
 wait $! && ! logged_errors && succeeded=1
 cat "$part/log" >&2 || :

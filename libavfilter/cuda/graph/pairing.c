@@ -133,7 +133,9 @@ int ff_cuda_pairing_mismatch(const CUDAPairing *p, const FFFrameSync *fs, int64_
     const double longer   = in[1].last + in[1].duration - in[0].last - in[0].duration;
     const int is_stopped  = p->after_second == EXT_STOP;
     // Until the first input ends, the second may be read one frame ahead.
-    const int ahead = (!in[0].has_ended || is_stopped) && in[1].last > in[0].last + 1e-3;
+    const AVFrame *next = fs->in[1].frame_next;
+    const int ahead =
+        (!in[0].has_ended || is_stopped) && next && seconds(next->pts, fs->time_base) >= p->account.paired + SAME_TIME;
 
     unpaired[0] = p->account.nb_firsts - p->account.nb_pairs;
     unpaired[1] =

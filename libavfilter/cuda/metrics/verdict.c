@@ -97,15 +97,18 @@ static double whole_p95(const Verdict *v)
 int ff_cuda_verdict_passes(void *log, const Verdict *v)
 {
     const double figure[NB_LIMITS] = {v->sum_of_means / FFMAX(v->nb_frames, 1), whole_p95(v), v->worst[0].mean};
-    const int is_short             = ff_cuda_verdict_has_limits(v) && (v->lengths_differ || !v->nb_frames);
-    int passes                     = !is_short;
+    const double unpaired          = FFMAX((double)v->input[0].unpaired / FFMAX(v->nb_frames, 1),
+                                           (double)v->input[1].unpaired / FFMAX(v->input[1].unpaired + v->nb_frames, 1));
+    const int is_short =
+        ff_cuda_verdict_has_limits(v) && (v->lengths_differ || !v->nb_frames || FFMIN(unpaired, 1) > v->max_unpaired);
+    int passes = !is_short;
 
     if (is_short || v->input[0].unpaired || v->input[1].unpaired)
         av_log(log, is_short ? AV_LOG_ERROR : AV_LOG_WARNING,
                "%s: %" PRId64 " frames were compared; at least %" PRId64 " of the main input and %" PRId64
                " of the reference have no partner.\n",
-               v->lengths_differ ? "The inputs differ in length" : "The inputs do not pair up", v->nb_frames,
-               v->input[0].unpaired, v->input[1].unpaired);
+               v->lengths_differ ? "The inputs differ in length" : "The inputs do not pair up (see max_unpaired)",
+               v->nb_frames, v->input[0].unpaired, v->input[1].unpaired);
     for (int i = 0; i < NB_LIMITS; i++) {
         if (v->limit[i] < 0 || figure[i] <= v->limit[i])
             continue;

@@ -31,7 +31,8 @@ typedef struct VerdictInput {
 } VerdictInput;
 
 typedef struct Verdict {
-    double limit[NB_LIMITS]; ///< options; negative for none
+    double limit[NB_LIMITS]; ///< options; -1 for none
+    double max_unpaired;     ///< option
 
     VerdictInput input[2];
     int lengths_differ;

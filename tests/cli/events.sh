@@ -66,7 +66,7 @@ test_events_recipes_record_only_the_motion() {
     manual $MOTION event-%03d
     equal "$(for file in event-*; do frames_in "$file"; done | xargs)" '50 40'
     manual $MOTION digest.mp4
-    equal "$(frames_in digest.mp4) $(probe format=duration digest.mp4)" '90 9.000000'
+    equal "$(frames_in digest.mp4) $(probe packet=pts_time digest.mp4 | xargs -n 1 | sort -n | tail -n 1)" '90 8.900000'
 }
 
 test_recorded_frames_are_the_cameras_own() {

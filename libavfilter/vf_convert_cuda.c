@@ -270,7 +270,7 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
         return AVERROR(EAGAIN);
     if (s->format != AV_PIX_FMT_NONE && av_pix_fmt_desc_get(s->format)->flags & AV_PIX_FMT_FLAG_RGB) {
         matrix = AVCOL_SPC_RGB;
-        range  = AVCOL_RANGE_JPEG;
+        range  = ff_cuda_agree(next->color_ranges, AVCOL_RANGE_JPEG); // libwebp asks for limited, even of RGB
     } else {
         const int was_rgb = in_matrix == AVCOL_SPC_RGB && s->format != AV_PIX_FMT_NONE;
 

@@ -71,6 +71,12 @@ test_convert_follows_the_decoder_in_mid_stream() {
     same expected ours
 }
 
+test_rgb_stays_full_range_for_any_encoder() {
+    checksums ff -lavfi "$SMALL,convert_cuda=format=bgra,hwdownload,format=bgra" >expected
+    checksums ff -lavfi "$SMALL,convert_cuda=format=bgra,hwdownload,format=bgra:color_ranges=tv" >actual
+    same expected actual
+}
+
 test_thumbnail_recipe() {
     upload_forms
     cp forms/phone.mp4 in.mov

@@ -206,7 +206,7 @@ DEVICE void to_float_rgb(const CUDAImage &im, const CUDAYUVToRGB &d, const Run &
     if (im.layout == CUDA_PACKED) {
 #pragma unroll
         for (int i = 0; i < 3 * CUDA_RUN; i++)
-            rgb[i / 3].c[i % 3] = (float)run.c[i % 3][i / 3] * (1.0F / 255);
+            rgb[i / 3].c[i % 3] = (float)run.c[i % 3][i / 3] * (1.0F / 255); // NOLINT(bugprone-integer-division)
     } else if (im.bytes == 4) {
 #pragma unroll
         for (int i = 0; i < 3 * CUDA_RUN; i++) // the planes are G, B, R

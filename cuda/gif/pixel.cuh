@@ -34,7 +34,7 @@ DEVICE Colour operator-(const Colour &a, const Colour &b)
     return {{a.c[0] - b.c[0], a.c[1] - b.c[1], a.c[2] - b.c[2]}};
 }
 DEVICE int norm(const Colour &v) { return v.c[0] * v.c[0] + v.c[1] * v.c[1] + v.c[2] * v.c[2]; }
-DEVICE int weigh(int weight, int distance) { return multiply_high(weight << 24, distance << 2); }
+DEVICE int weigh(int weight, int distance) { return multiply_high(weight << 24, (uint32_t)distance << 2); }
 
 /// A colour and one more number, for a single load from shared memory.
 struct alignas(8) Short4 {

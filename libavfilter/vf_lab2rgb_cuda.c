@@ -24,6 +24,7 @@ typedef struct Lab2RGBCUDAContext {
     int matrix;
     int range;
 
+    int follows_source; ///< the link has its matrix from upstream, and each frame may know better
     CUDALabSpace space;
 } Lab2RGBCUDAContext;
 
@@ -78,7 +79,7 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     if ((ret = ff_cuda_filter_output(ctx, in)) < 0)
         return ret;
     out = f->out_frame;
-    retag(s, out, in, ctx->outputs[0]->colorspace);
+    retag(s, out, in, s->follows_source ? AVCOL_SPC_UNSPECIFIED : ctx->outputs[0]->colorspace);
     if ((ret = ff_cuda_rgb_to_yuv(ctx, &args.to_yuv, &f->out, out)) < 0 ||
         (ret = ff_cuda_lab_space(&f->dev, &s->space, out->color_trc, out->color_primaries, white, 0)) < 0)
         return ret;
@@ -118,14 +119,15 @@ static int upstream_matrix(const AVFilterContext *ctx)
 
 static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in, AVFilterFormatsConfig **cfg_out)
 {
-    const Lab2RGBCUDAContext *s = ctx->priv;
-    const int is_rgb            = av_pix_fmt_desc_get(s->format)->flags & AV_PIX_FMT_FLAG_RGB;
-    int matrix                  = s->matrix == AVCOL_SPC_UNSPECIFIED ? CUDA_ANY_YUV : s->matrix;
+    Lab2RGBCUDAContext *s = ctx->priv;
+    const int is_rgb      = av_pix_fmt_desc_get(s->format)->flags & AV_PIX_FMT_FLAG_RGB;
+    int matrix            = s->matrix == AVCOL_SPC_UNSPECIFIED ? CUDA_ANY_YUV : s->matrix;
 
     if (!is_rgb && matrix == CUDA_ANY_YUV && s->primaries == AVCOL_PRI_UNSPECIFIED) {
         if (ff_cuda_must_wait(ctx))
             return AVERROR(EAGAIN);
-        matrix = upstream_matrix(ctx);
+        matrix            = upstream_matrix(ctx);
+        s->follows_source = matrix != CUDA_ANY_YUV;
     }
     return ff_cuda_filter_formats(ctx, cfg_in, cfg_out, AV_PIX_FMT_CUDA, is_rgb ? AVCOL_SPC_RGB : matrix,
                                   is_rgb ? AVCOL_RANGE_JPEG : s->range);

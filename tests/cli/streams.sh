@@ -48,7 +48,8 @@ test_packed_bytes_are_never_scaled() {
 
 test_a_rebuild_keeps_counts_and_stats() {
     make_shrinking_clip
-    ff -v info -i in%d.png -i in%d.png -noautoscale -f null - -lavfi "
+    # Paced, because ffmpeg first configures the graph with the latest size of an input that has run ahead.
+    ff -v info -re -framerate 2 -i in%d.png -re -framerate 2 -i in%d.png -noautoscale -f null - -lavfi "
         [0:v]format=bgra,hwupload,framediff_cuda=output=source:stats_file=diff.log,boxblur_cuda=3:enable='eq(n,4)'[a];
         [1:v]format=bgra,hwupload[b];[a][b]deltae_cuda=stats_file=deltae.log" 2>log
     seq -f n:%g 6 >numbers

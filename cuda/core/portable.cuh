@@ -5,7 +5,8 @@
  * What kernels need of CUDA, the same under clang (which has no CUDA headers
  * here) and nvcc. The test driver supplies these primitives for the host.
  *
- * Blocks are one-dimensional, and warp operations involve all 32 lanes.
+ * Blocks are one-dimensional, and warp operations involve all 32 lanes. A KERNEL() gives its
+ * most threads and, to limit its registers, may add how many blocks a multiprocessor should hold.
  */
 
 #ifndef AVFILTER_CUDA_CORE_PORTABLE_CUH
@@ -18,16 +19,16 @@
 #else
 
 #ifdef __NVCC__
-#define DEVICE                      __device__ __forceinline__
-#define DEVICE_OUTLINE              static __device__ __noinline__
-#define KERNEL(name, Args, threads) extern "C" __global__ void __launch_bounds__(threads) name(const Args a)
-#define ATOMIC(nvcc, clang)         nvcc(p, v)
+#define DEVICE                  __device__ __forceinline__
+#define DEVICE_OUTLINE          static __device__ __noinline__
+#define KERNEL(name, Args, ...) extern "C" __global__ void __launch_bounds__(__VA_ARGS__) name(const Args a)
+#define ATOMIC(nvcc, clang)     nvcc(p, v)
 #else
-#define __shared__                  __attribute__((shared))
-#define DEVICE                      __attribute__((device, always_inline)) inline
-#define DEVICE_OUTLINE              static __attribute__((device, noinline))
-#define KERNEL(name, Args, threads) extern "C" __attribute__((global, launch_bounds(threads))) void name(const Args a)
-#define ATOMIC(nvcc, clang)         clang(p, v, __ATOMIC_RELAXED)
+#define __shared__              __attribute__((shared))
+#define DEVICE                  __attribute__((device, always_inline)) inline
+#define DEVICE_OUTLINE          static __attribute__((device, noinline))
+#define KERNEL(name, Args, ...) extern "C" __attribute__((global, launch_bounds(__VA_ARGS__))) void name(const Args a)
+#define ATOMIC(nvcc, clang)     clang(p, v, __ATOMIC_RELAXED)
 #endif
 
 #define SHARED(Type, name) __shared__ Type name
@@ -77,11 +78,11 @@ DEVICE uint32_t lanes_where(bool condition)
     return v;
 }
 
-/// A load from global memory that the compiler does not put off until its result is needed.
-DEVICE uint32_t load_now(const uint32_t *p)
+/// A byte of global memory, as a word. Nothing then stands between the load and its use.
+DEVICE uint32_t load_byte(const uint8_t *p)
 {
     uint32_t v;
-    asm volatile("ld.global.u32 %0, [%1];" : "=r"(v) : "l"(p));
+    asm("ld.global.u8 %0, [%1];" : "=r"(v) : "l"(p));
     return v;
 }
 
@@ -150,11 +151,26 @@ DEVICE uint32_t atomic_claim(uint32_t *p, uint32_t v)
 PTX1(count_bits, uint32_t, "r", "popc.b32")
 PTX1(highest_bit, uint32_t, "r", "bfind.u32")
 PTX2(multiply_high, uint32_t, "r", "mul.hi.u32")
+PTX3(multiply_add, uint32_t, "r", "mad.lo.u32")               ///< a b + c, which clang does not regroup
 PTX3(difference_u8x4, uint32_t, "r", "vabsdiff4.u32.u32.u32") ///< of a and b; c is unused
 PTX3(permute_bytes, uint32_t, "r", "prmt.b32")
 PTX3(funnel_right, uint32_t, "r", "shf.r.clamp.b32") ///< the low word of b:a >> c, for c up to 32
 PTX3(dot_u8x4, uint32_t, "r", "dp4a.u32.s32")        ///< c + a . b, with b's bytes signed
 PTX3(dot_u16x2, uint32_t, "r", "dp2a.lo.u32.s32")    ///< c + a . b, with b's low bytes signed
+
+/// c + a b. Left to itself, clang multiplies in 64 bits.
+DEVICE int64_t multiply_wide(int a, int b, int64_t c)
+{
+    asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(c) : "r"(a), "r"(b));
+    return c;
+}
+
+/// To [0, 255], in the order that newer GPUs do in one instruction.
+DEVICE int clamp_byte(int v)
+{
+    asm("min.s32 %0, %0, 255; max.s32 %0, %0, 0;" : "+r"(v));
+    return v;
+}
 
 PTX1(fast_log2, float, "f", "lg2.approx.ftz.f32")
 PTX1(fast_exp2, float, "f", "ex2.approx.ftz.f32")
@@ -165,6 +181,7 @@ PTX1(magnitude, float, "f", "abs.f32")
 PTX1(saturate, float, "f", "cvt.sat.f32.f32") ///< to [0, 1], and NaN to 0
 PTX2(lesser, float, "f", "min.f32")           ///< of a number and NaN, the number
 PTX2(greater, float, "f", "max.f32")
+PTX2(multiply_towards_zero, float, "f", "mul.rz.f32")
 PTX3(mad, float, "f", "fma.rn.f32")
 
 #endif /* HOSTCUDA */

@@ -8,125 +8,118 @@
 #include "dither/wavefront.cuh"
 #include "palette/nearest.cuh"
 
-/// Errors travel as three signed 10-bit fields.
-DEVICE uint32_t pack_error(const int (&e)[3]) { return (e[0] & 1023) | (e[1] & 1023) << 10 | (e[2] & 1023) << 20; }
-DEVICE int unpack_error(uint32_t packed, int k) { return (int)(packed << (22 - 10 * k)) >> 22; }
-
 /**
- * The errors around one lane's pixel. A serial scan truncates and clips after
- * each share, so they are added in its order. Those before LATE are known a
- * step ahead.
+ * A serial scan truncates and clips after each share of an error, so they are added in its order.
+ * Integers are held as subnormal floats, whose bits they are. Then one multiplication makes a
+ * truncated share, and an addition clips at 0 for free.
+ *
+ * start() ends with a load from the table, which finish() needs. All else fits in that wait.
  */
-template <class Stencil> struct Neighbourhood {
-    static constexpr int NEWEST = 2 + Stencil::REACH, LATE = 5 + NEWEST, ALL = 12;
+template <class Stencil, bool HAS_TABLE> struct ByPalette {
+    using Pixel = uint32_t;
+    static constexpr int UNROLLED = HAS_TABLE ? DIFFUSE_CHUNK : 1;
 
-    int error[3][5][3] = {}; ///< [rows up][2 + columns right][channel]
+    const PaletteLookup &lookup;
+    const uint32_t *palette;
+    float error[3][5][3] = {}; ///< [rows up][2 + columns right][channel]
+    Channels value = {};
+    uint32_t index = 0;
 
-    DEVICE void move_right()
+    static DEVICE Channels channels(uint32_t argb)
     {
+        const auto byte = [&](int k) { return bit_cast<float>(permute_bytes(argb, 0, 0x4442 - k)); };
+        return {{byte(0), byte(1), byte(2)}, 0};
+    }
+
+    DEVICE int fixed_index(uint32_t argb) const { return is_transparent(lookup, argb) ? lookup.transparent : -1; }
+    static DEVICE float carried(float e) { return e; }
+
+    DEVICE int finish(Handed<Stencil> &to)
+    {
+        const Channels chosen = channels(palette[index]);
+
 #pragma unroll
         for (int n = 0; n < 3 * 4 * 3; n++)
             error[n / 12][n / 3 % 4][n % 3] = error[n / 12][n / 3 % 4 + 1][n % 3];
+#pragma unroll
+        for (int k = 0; k < 3; k++) {
+            error[0][1][k] = multiply_towards_zero(value.c[k] - chosen.c[k], value.strength);
+#pragma unroll
+            for (int up = 0; up < Stencil::ROWS; up++)
+                to.row[up].c[k] = error[up][1][k];
+        }
+        return index;
     }
 
-    template <int FROM, int TO> DEVICE int receive(int value, int k) const
+    DEVICE void start(const Channels &pixel, const Handed<Stencil> &from)
     {
+        uint32_t v[3];
+
+        value = pixel;
 #pragma unroll
-        for (int n = FROM; n < TO; n++) {
-            const int up = 2 - n / 5, i = n % 5;
-            if (Stencil::weight(up, 2 - i))
-                value = clamp(value + error[up][i][k] * Stencil::weight(up, 2 - i) / Stencil::DIVISOR, 0, 255);
+        for (int k = 0; k < 3; k++) {
+#pragma unroll
+            for (int up = 0; up < Stencil::ROWS; up++)
+                error[1 + up][2 + Stencil::REACH][k] = from.row[up].c[k];
+#pragma unroll
+            for (int n = 0; n < 12; n++) {
+                const int up = 2 - n / 5, i = n % 5;
+                const float weight = (float)Stencil::weight(up, 2 - i) / Stencil::DIVISOR;
+
+                if (weight > 0)
+                    value.c[k] =
+                        lesser(saturate(value.c[k] + multiply_towards_zero(error[up][i][k], weight)), 255 * 0x1p-149F);
+            }
+            v[k] = bit_cast<uint32_t>(value.c[k]);
         }
-        return value;
+        index = HAS_TABLE ? load_byte(&lookup.table[table_place(v[0], v[1], v[2])])
+                          : search_all(lookup.palette, lookup.oklab, pack_rgb(v[0], v[1], v[2]));
     }
 };
 
+/**
+ * Each step waits for the slowest of 32 look-ups. A large L2 comes in halves, and one that has to ask the other
+ * takes twice as long. So idle multiprocessors read the whole table, several of them each part, to get it into both.
+ */
+DEVICE void read_table(const DiffuseArgs &a, int slice)
+{
+    constexpr int WORDS = NEAREST_TABLE_SIZE / 4 / DIFFUSE_SLICES, SECTOR = 8, AT_ONCE = 16;
+    const uint32_t *words = (const uint32_t *)a.lookup.table + slice * WORDS;
+    uint32_t seen = 0;
+
+    for (int i = thread_id() * SECTOR; i < WORDS; i += AT_ONCE * DIFFUSE_THREADS * SECTOR) {
+#pragma unroll
+        for (int n = 0; n < AT_ONCE; n++)
+            seen |= words[i + n * DIFFUSE_THREADS * SECTOR];
+    }
+    atomic_or(&a.job[0].handoff[DIFFUSE_HEADER - 1], seen); // a spare word: unused loads would be dropped
+}
+
 template <class Stencil> DEVICE void diffuse(const DiffuseArgs &a)
 {
-    constexpr int LAG = Stencil::REACH + 1;
     struct Palette {
         uint32_t colour[256];
     };
     SHARED(Palette, palette);
-    const DiffuseJob &job = a.job[block_y()];
-    const Band band(job);
-    const Area area = band.area;
-    const int lane = lane_id(), rows = band.rows, y = band.y;
+    SHARED(Wavefront<Stencil>, wavefront);
 
-    if (rows <= 0)
+    if (block_x() >= a.nb_bands) {
+        if (!block_y())
+            read_table(a, (block_x() - a.nb_bands) / DIFFUSE_READERS);
         return;
-    for (int i = lane; i < 256; i += 32)
-        palette.colour[i] = a.lookup.palette->colour[i];
-    sync_warp();
-
-    const unsigned width = band.width, width_above = band.width_above;
-    const uint32_t *const pixels = &pixel_at<uint32_t>(job.argb, area.x, y);
-    uint8_t *const indices = &pixel_at<uint8_t>(job.indices, area.x, y);
-    uint64_t *const to_below = job.handoff + 1 + (int64_t)band.number * area.width;
-    const uint64_t *const from_above = to_below - width_above;
-    const bool two_rows = Stencil::weight(2, 0);
-    using Around = Neighbourhood<Stencil>;
-    Around around;
-    uint32_t pixel = 0, rgb = 0, two_above_band = 0;
-    uint64_t handed = 0;
-    int early[3] = {}, value[3] = {}, from_band[3] = {}, index = 0, strength = 0;
-    bool hidden = false, next_hidden = false;
-
-    // Each step waits for one load from the table. All that does not feed that
-    // load comes after it, and so runs while it is under way.
-#pragma unroll 1
-    for (int step = -Stencil::REACH - 2; step <= area.width + (rows - 1) * LAG; step++) {
-        const unsigned x = step - lane * LAG, x_above = step + Stencil::REACH;
-        const int chosen = a.lookup.table ? index : search_all(a.lookup.palette, a.lookup.oklab, rgb);
-
-#pragma unroll
-        for (int k = 0; k < 3; k++) {
-            const int error = (value[k] - channel(palette.colour[chosen], k)) * strength / DITHER_UNIT;
-            const int from_lane = shuffle(error, lane - 1);
-            around.error[0][1][k] = error;
-            around.error[1][Around::NEWEST][k] = lane ? from_lane : from_band[k];
-            value[k] = around.template receive<Around::LATE, Around::ALL>(early[k], k);
-        }
-        rgb = pack_rgb(value[0], value[1], value[2]);
-        index = a.lookup.table ? a.lookup.table[table_place(value[0], value[1], value[2])] : 0;
-
-        // The last pixel's results.
-        const uint32_t above = two_rows ? pack_error(around.error[1][1]) : 0;
-        const uint32_t two_above = two_rows ? shuffle(above, lane - 1) : 0;
-        if (x - 1 < width)
-            indices[x - 1] = hidden ? a.lookup.transparent : chosen;
-        if (x - 1 < width && lane == DIFFUSE_BAND - 1)
-            store_live(&to_below[x - 1], WRITTEN | (uint64_t)above << 32 | pack_error(around.error[0][1]));
-#pragma unroll
-        for (int k = 0; k < 3; k++)
-            around.error[2][Around::NEWEST][k] = unpack_error(lane ? two_above : two_above_band, k);
-        hidden = next_hidden;
-        strength = x < width && !hidden ? a.strength : 0;
-
-        // The next pixel's inputs.
-        around.move_right();
-        next_hidden = is_transparent(a.lookup, pixel);
-#pragma unroll
-        for (int k = 0; k < 3; k++)
-            early[k] = around.template receive<0, Around::LATE>(channel(pixel, k), k);
-        // This load and that of handed have a whole step to arrive. A condition on
-        // them, or a use of their last values after them, would wait for them here.
-        pixel = load_now(&pixels[lesser(x + 2, area.width - 1U)]);
-        if (step % 8 == 0) // a batch does not fit in the L2
-            prefetch(&pixels[clamp((int)x + 32, 0, area.width - 1)]);
-        const uint64_t errors = x_above + 1 < width_above ? await(&from_above[x_above + 1], handed) : 0;
-        two_above_band = errors >> 32;
-#pragma unroll
-        for (int k = 0; k < 3; k++)
-            from_band[k] = unpack_error(errors, k);
-        handed = load_live(&from_above[lesser(x_above + 2, area.width - 1U)]);
     }
+    for (int i = thread_id(); i < 256; i += DIFFUSE_THREADS)
+        palette.colour[i] = a.lookup.palette->colour[i];
+    if (a.lookup.table)
+        wavefront.run(a, ByPalette<Stencil, true>{a.lookup, palette.colour});
+    else
+        wavefront.run(a, ByPalette<Stencil, false>{a.lookup, palette.colour});
 }
 
-KERNEL(diffuse_heckbert, DiffuseArgs, 32) { diffuse<Heckbert>(a); }
-KERNEL(diffuse_floyd_steinberg, DiffuseArgs, 32) { diffuse<FloydSteinberg>(a); }
-KERNEL(diffuse_sierra2_4a, DiffuseArgs, 32) { diffuse<SierraLite>(a); }
-KERNEL(diffuse_sierra2, DiffuseArgs, 32) { diffuse<Sierra2>(a); }
-KERNEL(diffuse_sierra3, DiffuseArgs, 32) { diffuse<Sierra3>(a); }
-KERNEL(diffuse_burkes, DiffuseArgs, 32) { diffuse<Burkes>(a); }
-KERNEL(diffuse_atkinson, DiffuseArgs, 32) { diffuse<Atkinson>(a); }
+KERNEL(diffuse_heckbert, DiffuseArgs, DIFFUSE_THREADS) { diffuse<Heckbert>(a); }
+KERNEL(diffuse_floyd_steinberg, DiffuseArgs, DIFFUSE_THREADS) { diffuse<FloydSteinberg>(a); }
+KERNEL(diffuse_sierra2_4a, DiffuseArgs, DIFFUSE_THREADS) { diffuse<SierraLite>(a); }
+KERNEL(diffuse_sierra2, DiffuseArgs, DIFFUSE_THREADS) { diffuse<Sierra2>(a); }
+KERNEL(diffuse_sierra3, DiffuseArgs, DIFFUSE_THREADS) { diffuse<Sierra3>(a); }
+KERNEL(diffuse_burkes, DiffuseArgs, DIFFUSE_THREADS) { diffuse<Burkes>(a); }
+KERNEL(diffuse_atkinson, DiffuseArgs, DIFFUSE_THREADS) { diffuse<Atkinson>(a); }

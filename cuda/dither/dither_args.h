@@ -44,19 +44,33 @@ typedef struct PackArgs {
     int bits;
 } PackArgs;
 
-#define DIFFUSE_BAND   32 ///< rows: one for each lane of a warp
-#define DIFFUSE_FRAMES 16 ///< the most in one launch
+#define DIFFUSE_BAND                     32 ///< rows: one for each lane of a warp
+#define DIFFUSE_FRAMES                   16 ///< the most in one launch
+#define DIFFUSE_THREADS                  128
+#define DIFFUSE_CHUNK                    4 ///< steps between a block's barriers
+#define DIFFUSE_LEAD                     2 ///< steps before the first pixel, in which errors from above its right arrive
+#define DIFFUSE_CHUNKS(width, rows, lag) ((DIFFUSE_LEAD + (width) + (rows) * (lag) + DIFFUSE_CHUNK - 1) / DIFFUSE_CHUNK)
+
+/// A job's handoff has a ticket counter, and then errors for each step of each band.
+#define DIFFUSE_HEADER 32
+#define DIFFUSE_HANDOFF_WORDS(width, bands) \
+    (DIFFUSE_HEADER + (bands)*DIFFUSE_CHUNKS(width, DIFFUSE_BAND, 3) * DIFFUSE_CHUNK * 8)
+
+/// Blocks after the first job's bands may read the table in slices, so many blocks each.
+#define DIFFUSE_SLICES  16
+#define DIFFUSE_READERS 6
 
 typedef struct DiffuseJob {
     CUDAPlane argb, indices; ///< in linear light, argb has aims
     const CUDABox *changes;  ///< only this is dithered; optional
-    uint64_t *handoff;       ///< zeros: a ticket counter, then a row of errors for each band
+    uint32_t *handoff;       ///< zeros
 } DiffuseJob;
 
 typedef struct DiffuseArgs {
     PaletteLookup lookup;
     const struct Inks *inks; ///< in linear light
     int strength;
+    int nb_bands;
     DiffuseJob job[DIFFUSE_FRAMES];
 } DiffuseArgs;
 

@@ -79,11 +79,11 @@ DEVICE_OUTLINE int search_all(const PaletteNodes *palette, const OkLabTables *ta
     return search<LumaMetric>(palette->node, LumaMetric::locate(tables, rgb), palette->nb_nodes, each);
 }
 
-/// A cache line of the table has 4 x 4 x 8 neighbouring colours. Each channel adds a term of its own, in two
-/// operations.
+/// A cache line of the table has 4 x 4 x 8 neighbouring colours. Each channel adds a term that waits for no other.
 DEVICE uint32_t table_place(uint32_t r, uint32_t g, uint32_t b)
 {
-    return ((r << 5) + (r & ~3) * (0x10000 - 32)) + ((g << 3) + (g & ~3) * (0x400 - 8)) + (b + (b & ~7) * (16 - 1));
+    return multiply_add(r & ~3, 0x10000 - 32, r << 5) + multiply_add(g & ~3, 0x400 - 8, g << 3) +
+           multiply_add(b & ~7, 16 - 1, b);
 }
 
 DEVICE uint32_t table_place(uint32_t rgb) { return table_place(channel(rgb, 0), channel(rgb, 1), channel(rgb, 2)); }

@@ -41,6 +41,8 @@ typedef struct PaletteLookup {
     int alpha_threshold; ///< 0 if the palette has no such entry
 } PaletteLookup;
 
+#define NEAREST_TABLE_SIZE (1 << 24)
+
 /// The table is filled by cells of this many blues, greens and reds, a block each.
 #define NEAREST_CELL_B 16
 #define NEAREST_CELL_G 8

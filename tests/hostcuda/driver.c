@@ -207,9 +207,14 @@ API(cuDeviceComputeCapability, int *major, int *minor, CUdevice device)
 API(cuDeviceGetAttribute, int *value, CUdevice_attribute attribute, CUdevice device)
 {
     ENTER();
-    if (attribute != CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT && attribute != CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)
+    if (attribute == CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT)
+        *value = 512;
+    else if (attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)
+        *value = 1;
+    else if (attribute == 38) // the L2's size
+        *value = 48 << 20;
+    else
         hostcuda_die("attribute %d is not implemented", attribute);
-    *value = attribute == CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT ? 512 : 1;
     return CUDA_SUCCESS;
 }
 

@@ -16,7 +16,7 @@
 #define DEVICE         inline
 #define DEVICE_OUTLINE static
 
-#define KERNEL(name, Args, threads)                                                               \
+#define KERNEL(name, Args, threads, ...)                                                          \
     static void name(const Args &a);                                                              \
     extern "C" __attribute__((visibility("default"))) const HostKernel hostcuda_kernel_##name = { \
         [](const void *args) { name(*(const Args *)args); }, sizeof(Args), threads};              \
@@ -52,7 +52,7 @@ DEVICE uint32_t lanes_where(bool condition)
     return any;
 }
 
-DEVICE uint32_t load_now(const uint32_t *p) { return *p; }
+DEVICE uint32_t load_byte(const uint8_t *p) { return *p; }
 template <class T> DEVICE T load_live(const T *p) { return *p; }
 template <class T> DEVICE void store_live(T *p, T v) { *p = v; }
 
@@ -72,6 +72,9 @@ DEVICE uint32_t atomic_claim(uint32_t *p, uint32_t v) { return replace(p, *p ? *
 DEVICE uint32_t count_bits(uint32_t v) { return __builtin_popcount(v); }
 DEVICE uint32_t highest_bit(uint32_t v) { return v ? 31 - __builtin_clz(v) : ~0U; }
 DEVICE uint32_t multiply_high(uint32_t a, uint32_t b) { return (uint64_t)a * b >> 32; }
+DEVICE uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t c) { return a * b + c; }
+DEVICE int64_t multiply_wide(int a, int b, int64_t c) { return c + (int64_t)a * b; }
+DEVICE int clamp_byte(int v) { return v < 0 ? 0 : v > 255 ? 255 : v; }
 DEVICE uint32_t funnel_right(uint32_t a, uint32_t b, uint32_t c)
 {
     return ((uint64_t)b << 32 | a) >> (c < 32 ? c : 32);
@@ -115,5 +118,11 @@ DEVICE float saturate(float x) { return x > 1 ? 1 : x > 0 ? x : 0; }
 DEVICE float lesser(float a, float b) { return fminf(a, b); }
 DEVICE float greater(float a, float b) { return fmaxf(a, b); }
 DEVICE float mad(float a, float b, float c) { return fmaf(a, b, c); }
+
+DEVICE float multiply_towards_zero(float a, float b)
+{
+    const float nearest = a * b;
+    return fabs((double)nearest) > fabs((double)a * b) ? nextafterf(nearest, 0) : nearest;
+}
 
 #endif /* TESTS_HOSTCUDA_HOSTCUDA_CUH */

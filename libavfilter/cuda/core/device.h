@@ -54,7 +54,7 @@ typedef struct CUDADevice {
     AVCUDADeviceContext *hwctx;
     CudaFunctions *cu;
     CUstream stream;
-    int nb_multiprocessors;
+    int nb_multiprocessors, l2_size;
     int error;
     int entered;
 

@@ -139,16 +139,24 @@ static PaletteLookup lookup_for(CUDADevice *dev, CUDADitherer *d, const CUDAPlan
     return d->lookup;
 }
 
+/// Reading the table ahead pays if the L2 holds it twice, and the picture takes longer than that.
+static int table_readers(const CUDADevice *dev, const DiffuseArgs *args)
+{
+    return args->lookup.table && dev->l2_size > 2 * NEAREST_TABLE_SIZE && args->nb_bands >= 8
+               ? DIFFUSE_SLICES * DIFFUSE_READERS
+               : 0;
+}
+
 /// All the queued pictures at once.
 static void diffuse(CUDADevice *dev, CUDADitherer *d)
 {
     const DitherMode *mode = ff_cuda_dither_mode(&d->settings);
     const CUDAPlane *first = &d->queued[0]->argb.current;
     const int bands = ff_cuda_blocks(first->height, DIFFUSE_BAND), faithful = d->settings.faithful;
-    const size_t words = 1 + (size_t)bands * first->width * (1 + faithful),
-                 size  = d->nb_queued * words * sizeof(uint64_t);
-    uint64_t *handoff  = ff_cuda_reserve(dev, &d->handoff, size);
-    DiffuseArgs args   = {.inks = d->faithful.args.inks, .strength = ff_cuda_dither_strength(&d->settings)};
+    const size_t words = DIFFUSE_HANDOFF_WORDS(first->width, bands), size = d->nb_queued * words * sizeof(uint32_t);
+    uint32_t *handoff = ff_cuda_reserve(dev, &d->handoff, size);
+    DiffuseArgs args  = {
+         .inks = d->faithful.args.inks, .strength = ff_cuda_dither_strength(&d->settings), .nb_bands = bands};
 
     for (int i = 0; i < d->nb_queued && dev->error >= 0; i++) {
         DitherJob *job = d->queued[i];
@@ -162,8 +170,8 @@ static void diffuse(CUDADevice *dev, CUDADitherer *d)
             args.job[i].changes = ff_cuda_argb_changes(dev, &job->argb);
     }
     ff_cuda_clear(dev, handoff, size);
-    ff_cuda_launch(dev, faithful ? &mode->faithful : &mode->kernel, (CUDAGrid){bands, d->nb_queued, .threads = 32},
-                   &args);
+    ff_cuda_launch(dev, faithful ? &mode->faithful : &mode->kernel,
+                   (CUDAGrid){bands + table_readers(dev, &args), d->nb_queued, .threads = DIFFUSE_THREADS}, &args);
 }
 
 static void fill_gamma(void *data)

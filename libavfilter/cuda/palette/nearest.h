@@ -11,8 +11,6 @@
 #include "core/device.h"
 #include "palette/nearest_args.h"
 
-#define NEAREST_TABLE_SIZE (1 << 24)
-
 /// Gives the lookup a table in the buffer, and fills it. metric is that of the lookup's palette.
 void ff_cuda_nearest_table(CUDADevice *dev, CUDABuffer *buffer, PaletteLookup *lookup, enum PaletteMetric metric);
 

@@ -36,6 +36,7 @@ KERNEL_TOUR()
 
         run_clips("dither_cuda=mono:dither=none:faithful=1", CLIP(in, in, in), NULL);
     }
+    launch("dither_cuda=cga", 1, AV_PIX_FMT_NV12, 256, 256);
     launch("dither_cuda=cga:dither=bayer", 1, AV_PIX_FMT_NV12, 256, 256);
     launch("dither_cuda=cga:dither=blue_noise", 1, AV_PIX_FMT_P010, 256, 256);
 }

@@ -152,6 +152,21 @@ template <class T, bool ALPHA> DEVICE void load_planes(const CUDAImage &im, int 
         load_samples<T>(im.plane[3], x, y, im.shift, run.c[3]);
 }
 
+DEVICE Run load_packed(const CUDAPlane &plane, bool blue_first, int x, int y)
+{
+    int pixels[CUDA_RUN];
+    Run run;
+
+    load_samples<uint32_t>(plane, x, y, 0, pixels);
+#pragma unroll
+    for (int i = 0; i < CUDA_RUN; i++) {
+#pragma unroll
+        for (int k = 0; k < 4; k++)
+            run.c[k][i] = permute_bytes(pixels[i], 0, 0x4440 | (blue_first && !(k & 1) ? 2 - k : k));
+    }
+    return run;
+}
+
 /**
  * The run that starts at x, a multiple of CUDA_RUN. Integer chroma comes centred
  * on 0 and times CUDA_CHROMA_SCALE. Alpha means something only if asked for and present.
@@ -161,14 +176,7 @@ template <bool ALPHA, bool FLOAT = true> DEVICE Run load_run(const CUDAImage &im
     Run run = {};
 
     if (im.layout == CUDA_PACKED) {
-        int pixels[CUDA_RUN];
-        load_samples<uint32_t>(im.plane[0], x, y, 0, pixels);
-#pragma unroll
-        for (int i = 0; i < CUDA_RUN; i++) {
-#pragma unroll
-            for (int k = 0; k < 4; k++)
-                run.c[k][i] = permute_bytes(pixels[i], 0, 0x4440 | (im.blue_first && !(k & 1) ? 2 - k : k));
-        }
+        run = load_packed(im.plane[0], im.blue_first, x, y);
     } else if (im.bytes == 1) {
         load_planes<uint8_t, ALPHA>(im, x, y, run);
     } else if (im.bytes == 2 || !FLOAT) {
@@ -182,17 +190,20 @@ template <bool ALPHA, bool FLOAT = true> DEVICE Run load_run(const CUDAImage &im
 /// Turns an integer run into 8-bit RGB, in place.
 DEVICE void to_rgb8(const CUDAImage &im, const CUDAYUVToRGB &d, Run &run)
 {
+    const int64_t offset = multiply_wide(-d.black, d.fixed[CUDA_Y], 1 << (CUDA_TO_RGB_BITS - 1));
+
     if (im.is_rgb)
         return;
 #pragma unroll
     for (int i = 0; i < CUDA_RUN; i++) {
-        const int64_t y = (int64_t)(run.c[0][i] - d.black) * d.fixed[CUDA_Y] + (1 << (CUDA_TO_RGB_BITS - 1));
-        const int64_t u = run.c[1][i], v = run.c[2][i];
-        const int64_t rgb[3] = {y + v * d.fixed[CUDA_RV], y + u * d.fixed[CUDA_GU] + v * d.fixed[CUDA_GV],
-                                y + u * d.fixed[CUDA_BU]};
+        const int64_t y = multiply_wide(run.c[0][i], d.fixed[CUDA_Y], offset);
+        const int u = run.c[1][i], v = run.c[2][i];
+        const int64_t rgb[3] = {multiply_wide(v, d.fixed[CUDA_RV], y),
+                                multiply_wide(v, d.fixed[CUDA_GV], multiply_wide(u, d.fixed[CUDA_GU], y)),
+                                multiply_wide(u, d.fixed[CUDA_BU], y)};
 #pragma unroll
         for (int k = 0; k < 3; k++)
-            run.c[k][i] = clamp((int)(rgb[k] >> CUDA_TO_RGB_BITS), 0, 255);
+            run.c[k][i] = clamp_byte((int)(rgb[k] >> CUDA_TO_RGB_BITS));
     }
 }
 

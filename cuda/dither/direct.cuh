@@ -11,7 +11,7 @@
 #include "dither/dither_args.h"
 #include "palette/argb.cuh"
 
-/// @param choose gives the indices for the run of ARGB pixels at (x, y)
+/// @param choose gives the indices for the Run of R, G, B and alpha at (x, y)
 template <bool IS_NV12, class Choose>
 DEVICE void dither_frame(FramePair frames, const PaletteLookup &lookup, Choose choose)
 {
@@ -21,10 +21,9 @@ DEVICE void dither_frame(FramePair frames, const PaletteLookup &lookup, Choose c
         assume_semi_planar_420(frames.dst, 8);
     }
     store_rgb(frames.dst, frames.to_yuv, [&](int x, int y) {
-        int pixels[CUDA_RUN], indices[CUDA_RUN];
+        int indices[CUDA_RUN];
 
-        load_argb(frames.src, frames.to_rgb, x, y, pixels);
-        choose(x, y, pixels, indices);
+        choose(x, y, load_rgba(frames.src, frames.to_rgb, x, y), indices);
         return colours_of(lookup.palette->colour, indices);
     });
 }

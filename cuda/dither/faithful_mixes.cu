@@ -220,7 +220,10 @@ KERNEL(apply_mixes, FaithfulArgs, CUDA_THREADS)
 
 template <bool IS_NV12> DEVICE void mix_frame(const MixFrameArgs &a)
 {
-    dither_frame<IS_NV12>(a.frames, a.faithful.lookup, [&](int x, int y, const auto &pixels, auto &indices) {
+    dither_frame<IS_NV12>(a.frames, a.faithful.lookup, [&](int x, int y, const Run &run, auto &indices) {
+        int pixels[CUDA_RUN];
+
+        pack_argb(run, pixels);
         choose(a.faithful, x, y, pixels, indices);
     });
 }

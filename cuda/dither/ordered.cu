@@ -11,30 +11,29 @@
 
 /// @param look_up gives the nearest index to a colour
 template <class LookUp>
-DEVICE void choose(const OrderedArgs &a, int x, int y, const int (&pixels)[CUDA_RUN], int (&indices)[CUDA_RUN],
-                   LookUp look_up)
+DEVICE void choose(const OrderedArgs &a, int x, int y, const Run &pixels, int (&indices)[CUDA_RUN], LookUp look_up)
 {
     const Vector offsets = *(const Vector *)&a.offsets[map_position(x, y)];
 #pragma unroll
     for (int i = 0; i < CUDA_RUN; i++) {
         const int offset = (int16_t)sample_of<uint16_t>(offsets, i);
-        const auto moved = [&](int k) { return clamp(channel(pixels[i], k) + offset, 0, 255); };
+        const auto moved = [&](int k) { return clamp_byte(pixels.c[k][i] + offset); };
         indices[i] = look_up(moved(0), moved(1), moved(2));
     }
 #pragma unroll
     for (int i = 0; i < CUDA_RUN; i++)
-        indices[i] = is_transparent(a.lookup, pixels[i]) ? a.lookup.transparent : indices[i];
+        indices[i] = pixels.c[3][i] < a.lookup.alpha_threshold ? a.lookup.transparent : indices[i];
 }
 
 KERNEL(dither_ordered, OrderedArgs, CUDA_THREADS)
 {
     const int x = run_x(), y = run_y();
-    int pixels[CUDA_RUN], indices[CUDA_RUN];
+    int indices[CUDA_RUN];
 
     if (x >= a.argb.width || y >= a.argb.height)
         return;
-    load_samples<uint32_t>(a.argb, x, y, 0, pixels);
-    choose(a, x, y, pixels, indices, [&](int r, int g, int b) { return nearest(a.lookup, pack_rgb(r, g, b)); });
+    choose(a, x, y, load_packed(a.argb, true, x, y), indices,
+           [&](int r, int g, int b) { return nearest(a.lookup, pack_rgb(r, g, b)); });
     store_samples<uint8_t>(a.indices, x, y, 0, indices);
 }
 
@@ -50,7 +49,7 @@ template <bool IS_NV12> DEVICE void order_frame(const DirectArgs &a)
 }
 
 KERNEL(dither_directly, DirectArgs, CUDA_THREADS) { order_frame<false>(a); }
-KERNEL(dither_nv12, DirectArgs, CUDA_THREADS) { order_frame<true>(a); }
+KERNEL(dither_nv12, DirectArgs, CUDA_THREADS, 4) { order_frame<true>(a); }
 
 KERNEL(sum_palette_error, PaletteErrorArgs, CUDA_THREADS)
 {

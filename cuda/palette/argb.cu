@@ -16,7 +16,7 @@ KERNEL(unpack_argb, UnpackArgs, CUDA_THREADS)
 
     if (x >= a.argb.width || y >= a.argb.height)
         return;
-    load_argb(a.src, a.to_rgb, x, y, argb);
+    pack_argb(load_rgba(a.src, a.to_rgb, x, y), argb);
     store_samples<uint32_t>(a.argb, x, y, 0, argb);
 }
 

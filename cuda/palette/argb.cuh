@@ -10,14 +10,23 @@
 
 #include "core/store.cuh"
 
-DEVICE void load_argb(const CUDAImage &im, const CUDAYUVToRGB &to_rgb, int x, int y, int (&argb)[CUDA_RUN])
+/// A run as 8-bit R, G, B and alpha.
+DEVICE Run load_rgba(const CUDAImage &im, const CUDAYUVToRGB &to_rgb, int x, int y)
 {
     Run run = load_run<true, false>(im, x, y);
 
     to_rgb8(im, to_rgb, run);
 #pragma unroll
+    for (int &alpha : run.c[3])
+        alpha = im.has_alpha ? alpha : 255;
+    return run;
+}
+
+DEVICE void pack_argb(const Run &run, int (&argb)[CUDA_RUN])
+{
+#pragma unroll
     for (int i = 0; i < CUDA_RUN; i++)
-        argb[i] = (im.has_alpha ? run.c[3][i] : 255U) << 24 | run.c[0][i] << 16 | run.c[1][i] << 8 | run.c[2][i];
+        argb[i] = (uint32_t)run.c[3][i] << 24 | run.c[0][i] << 16 | run.c[1][i] << 8 | run.c[2][i];
 }
 
 DEVICE Colours<> colours_of(const uint32_t *palette, const int (&indices)[CUDA_RUN])

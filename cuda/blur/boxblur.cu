@@ -114,13 +114,13 @@ template <class Window> DEVICE void blur_columns(const BlurJob &job, int shift)
         Sum of[SAMPLES][CUDA_THREADS + BLUR_STRIP]; // padded so that the scan meets no bank twice
     };
     SHARED(Sums, sums);
-    const int height = job.src.height, first = block_y() * BLUR_CHUNKS * job.chunk_rows;
+    const int height = job.src.height, first = block_y() * BLUR_CHUNKS * job.share;
 
     if (block_x() * BLUR_STRIP >= vectors_in(job.src) || first >= height)
         return;
     const int x = block_x() * BLUR_STRIP + thread_id() % BLUR_STRIP, chunk = thread_id() / BLUR_STRIP;
     const bool inside = x < vectors_in(job.src);
-    const int top = first + chunk * job.chunk_rows, bottom = inside ? lesser(top + job.chunk_rows, height) : 0;
+    const int top = first + chunk * job.share, bottom = inside ? lesser(top + job.share, height) : 0;
     const bool scans = thread_id() < SAMPLES * BLUR_STRIP;
     Sum *const column = &sums.of[thread_id() / BLUR_STRIP % SAMPLES][thread_id() % BLUR_STRIP];
     Sum window[SAMPLES] = {}, running = Window::empty(job, shift);

@@ -11,7 +11,7 @@
 #include "core/vector.cuh"
 
 /// Mirrors x into a line of the given size.
-DEVICE int mirror(int x, int size) { return x < 0 ? ~x : lesser(x, 2 * size - 1 - x); }
+DEVICE int mirror(int x, int size) { return lesser(x ^ x >> 31, 2 * size - 1 - x); }
 
 /**
  * The vector of pixels at any x, up to half a row beyond either end. One load

@@ -132,6 +132,20 @@ TEST(blur_long_lines)
     check_blur(noise_picture(AV_PIX_FMT_NV12, 200, 6), (Blur){{3, 2, 0}, {32, 31, 0}, 1});
 }
 
+/// Lines of several tiles, with radii on both sides of what a tile holds, and passes that take more than one launch.
+TEST(blur_tiles)
+{
+    for (int n = rounds(48); n--;) {
+        const int down = n & 1, along = random_in(500, down ? 1700 : 2300), across = random_in(1, down ? 70 : 18);
+        const int format = ONE_OF(AV_PIX_FMT_NV12, AV_PIX_FMT_YUV444P, AV_PIX_FMT_RGB32);
+        const int most   = down ? 119 : format == AV_PIX_FMT_YUV444P ? 160 : format == AV_PIX_FMT_NV12 ? 80 : 40;
+        const int radius = ONE_OF(most, most + 1, random_in(1, most), random_in(1, 32)), power = ONE_OF(1, 2, 3, 5);
+
+        check_blur(noise_picture(format, down ? across : along, down ? along : across),
+                   (Blur){{radius, radius, radius}, {power, power, power}, down});
+    }
+}
+
 /// The largest sums, and the cases that stock gets wrong.
 TEST(blur_keeps_flat_pictures)
 {
@@ -142,7 +156,8 @@ TEST(blur_keeps_flat_pictures)
         {AV_PIX_FMT_YUV444P, 400, 2, 177, 255},        {AV_PIX_FMT_YUV444P16, 64, 16, 4, 65535},
         {AV_PIX_FMT_YUV444P16, 16384, 1, 8191, 65535}, {AV_PIX_FMT_P016, 1, 16384, 8191, 65535},
         {AV_PIX_FMT_P010, 16384, 2, 8191, 1022},       {AV_PIX_FMT_GBRPF32, 16384, 1, 5000, 0.1},
-        {AV_PIX_FMT_GBRPF32, 300, 9, 49, 3e37},
+        {AV_PIX_FMT_GBRPF32, 300, 9, 49, 3e37},        {AV_PIX_FMT_YUV444P, 400, 2, 160, 255},
+        {AV_PIX_FMT_YUV444P, 2, 400, 119, 255},
     };
 
     for (int i = 0; i < FF_ARRAY_ELEMS(cases); i++) {

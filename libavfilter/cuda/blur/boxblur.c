@@ -17,6 +17,9 @@ CUDA_KERNEL(blur_rows_float);
 CUDA_KERNEL(blur_columns_8);
 CUDA_KERNEL(blur_columns_16);
 CUDA_KERNEL(blur_columns_float);
+CUDA_KERNEL(blur_row_tiles);
+CUDA_KERNEL(blur_row_tiles_packed);
+CUDA_KERNEL(blur_column_tiles);
 
 /// At least. They grow with the radius, so that a block spends no more on its first window than on moving it.
 #define CHUNK_ROWS 8
@@ -25,13 +28,43 @@ CUDA_KERNEL(blur_columns_float);
 typedef struct Stage {
     BlurJob job[4]; ///< by plane; passes counts those that are left
     int columns;
+    int is_tiled;
 } Stage;
 
-/// The passes that one launch can make over a plane.
+static int line_length(const BlurJob *job, int columns)
+{
+    return columns ? job->src.height : job->src.width;
+}
+
+/// From a window's first pixel to its last, in the unit of a tile's span.
+static int reach_of(const BlurJob *job, int columns)
+{
+    return 2 * job->radius * (columns ? 1 : job->src.step);
+}
+
+static int span_of(int columns)
+{
+    return columns ? BLUR_TILE_COLUMN_SPAN : BLUR_TILE_ROW_SPAN;
+}
+
+static int fits_tiles(const Stage *stage, const CUDAImage *image)
+{
+    for (const BlurJob *job = stage->job; job < stage->job + image->nb_planes; job++)
+        if (job->passes && (~job->blurred || reach_of(job, stage->columns) >
+                                                 (stage->columns ? BLUR_TILE_COLUMN_REACH : BLUR_TILE_ROW_REACH)))
+            return 0;
+    return image->bytes == 1;
+}
+
+/// The passes that one launch can make over a plane. Halos take at most half a tile, and are mirrored only once.
 static int passes_at_once(const Stage *stage, int plane)
 {
-    const int rows = BLUR_ROW_SHARED / (ff_cuda_vectors(&stage->job[plane].src) * CUDA_VECTOR);
+    const BlurJob *job = &stage->job[plane];
+    const int rows     = BLUR_ROW_SHARED / (ff_cuda_vectors(&job->src) * CUDA_VECTOR);
 
+    if (stage->is_tiled && job->radius)
+        return FFMIN(1 + span_of(stage->columns) / 2 / reach_of(job, stage->columns),
+                     line_length(job, stage->columns) / job->radius);
     return stage->columns ? 1 : rows < 2 ? rows + 1 : INT_MAX;
 }
 
@@ -50,7 +83,7 @@ static void plan_job(CUDADevice *dev, CUDABlur *blur, Stage *stage, const CUDAIm
         .src              = src->plane[plane],
         .radius           = radius,
         .passes           = radius ? blur->power[group] : 0,
-        .chunk_rows       = FFALIGN(FFMAX(radius / (2 * BLUR_CHUNKS), CHUNK_ROWS), BLUR_BATCH),
+        .share            = FFALIGN(FFMAX(radius / (2 * BLUR_CHUNKS), CHUNK_ROWS), BLUR_BATCH),
         .blurred          = blurred,
         .reciprocal       = (1ULL << (32 + av_log2(window))) / window + 1,
         .reciprocal_shift = av_log2(window),
@@ -79,10 +112,35 @@ static int plan_stages(CUDADevice *dev, CUDABlur *blur, Stage stages[4], const C
             plan_job(dev, blur, stage++, src, 0, BLUR_ALPHA, 0xff000000);
         }
     }
+    for (Stage *planned = stages; planned < stage; planned++)
+        planned->is_tiled = fits_tiles(planned, src);
     return stage - stages;
 }
 
-static void launch(CUDADevice *dev, const CUDAImage *image, int columns, const BlurArgs *args, int nb_jobs)
+static void launch_tiles(CUDADevice *dev, const CUDAImage *image, int columns, BlurArgs *args, int nb_jobs)
+{
+    CUDAGrid grid = {.z = nb_jobs, .threads = columns ? CUDA_THREADS : BLUR_TILE_ROWS * BLUR_ROW_STRETCHES};
+
+    for (BlurJob *job = args->job; job < args->job + nb_jobs; job++) {
+        const int reach = reach_of(job, columns), unit = columns ? 1 : CUDA_VECTOR,
+                  vectors = ff_cuda_vectors(&job->src);
+        const int length  = columns ? job->src.height : vectors;
+        const int tiles   = ff_cuda_blocks(length, (span_of(columns) - reach * (job->passes - 1)) / unit);
+
+        job->share = ff_cuda_blocks(length, tiles) * unit;
+        grid.x     = FFMAX(grid.x, columns ? ff_cuda_blocks(vectors, BLUR_TILE_VECTORS) : tiles);
+        grid.y     = FFMAX(grid.y, columns ? tiles : ff_cuda_blocks(job->src.height, BLUR_TILE_ROWS));
+        if (columns) // with a row before and one after, which are read for nothing
+            grid.shared = FFMAX(grid.shared, (BLUR_TILE_COLUMN_SPAN + reach + 2) * BLUR_TILE_VECTORS * CUDA_VECTOR);
+    }
+    ff_cuda_launch(dev,
+                   columns                        ? &blur_column_tiles
+                   : image->layout == CUDA_PACKED ? &blur_row_tiles_packed
+                                                  : &blur_row_tiles,
+                   grid, args);
+}
+
+static void launch_scans(CUDADevice *dev, const CUDAImage *image, int columns, const BlurArgs *args, int nb_jobs)
 {
     static const CUDAKernel *const kernels[][4] = {
         {&blur_rows_8, &blur_rows_16, &blur_rows_float, &blur_rows_packed},
@@ -93,7 +151,7 @@ static void launch(CUDADevice *dev, const CUDAImage *image, int columns, const B
 
     for (const BlurJob *job = args->job; job < args->job + nb_jobs; job++) {
         vectors = FFMAX(vectors, ff_cuda_vectors(&job->src));
-        rows    = FFMAX(rows, columns ? ff_cuda_blocks(job->src.height, job->chunk_rows) : job->src.height);
+        rows    = FFMAX(rows, columns ? ff_cuda_blocks(job->src.height, job->share) : job->src.height);
         shared  = FFMAX(shared, FFMIN(job->passes - 1, 2) * ff_cuda_vectors(&job->src) * CUDA_VECTOR);
     }
     if (columns) {
@@ -139,9 +197,11 @@ void ff_cuda_blur(CUDADevice *dev, CUDABlur *blur, const CUDAImage *dst, const C
             stage->job[i].passes -= job->passes;
             nb_jobs++;
         }
-        if (nb_jobs)
-            launch(dev, src, stage->columns, &args, nb_jobs);
-        else
+        if (!nb_jobs)
             stage++;
+        else if (stage->is_tiled)
+            launch_tiles(dev, src, stage->columns, &args, nb_jobs);
+        else
+            launch_scans(dev, src, stage->columns, &args, nb_jobs);
     }
 }

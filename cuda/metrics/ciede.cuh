@@ -40,10 +40,10 @@ DEVICE float degrees(const Hue &h)
     return h.sin < 0 ? 360 - upper : upper;
 }
 
-/// sqrt(c^7 / (c^7 + 25^7))
-DEVICE float chroma_weight(float c)
+/// sqrt(c^7 / (c^7 + 25^7)), for the mean c of two chromas with this sum.
+DEVICE float chroma_weight(float sum)
 {
-    const float x = c * 0.04F, cube = x * x * x, seventh = cube * cube * x;
+    const float x = sum * 0.02F, cube = x * x * x, seventh = cube * cube * x;
     return fast_sqrt(seventh * fast_inverse(seventh + 1));
 }
 
@@ -55,15 +55,15 @@ DEVICE float turn(const Float3 &p, const Float3 &q)
 {
     const float rounded = q.c[1] * p.c[2];
     const float cross = mad(p.c[1], q.c[2], -rounded) - mad(q.c[1], p.c[2], -rounded);
-    const float side = cross != 0 ? cross : p.c[2] != 0 ? p.c[2] : p.c[1];
-    return side < 0 ? -1 : 1;
+    const float aside = p.c[2] != 0 ? p.c[2] : p.c[1];
+    return (cross < 0) | ((cross == 0) & (aside < 0)) ? -1 : 1;
 }
 
 DEVICE float ciede2000(const Float3 &p, const Float3 &q)
 {
-    const float stretch = mad(chroma_weight((length(p.c[1], p.c[2]) + length(q.c[1], q.c[2])) / 2), -0.5F, 1.5F);
+    const float stretch = mad(chroma_weight(length(p.c[1], p.c[2]) + length(q.c[1], q.c[2])), -0.5F, 1.5F);
     const float a1 = p.c[1] * stretch, a2 = q.c[1] * stretch;
-    const float c1 = length(a1, p.c[2]), c2 = length(a2, q.c[2]), chroma = (c1 + c2) / 2;
+    const float c1 = length(a1, p.c[2]), c2 = length(a2, q.c[2]), chromas = c1 + c2;
     const Hue h1 = hue_of(a1, p.c[2], c1), h2 = hue_of(a2, q.c[2], c2);
     const float sign = turn(p, q);
     const Hue chord = {(h2.cos - h1.cos) * sign, (h2.sin - h1.sin) * sign};
@@ -77,12 +77,12 @@ DEVICE float ciede2000(const Float3 &p, const Float3 &q)
                             mad(-0.20F, (twice + twice).dot({0.45399050F, 0.89100652F}), // cos(4h - 63)
                                 mad(0.24F, twice.cos, 1))));
     const float blue = (degrees(h) - 275) * 0.04F;
-    const float rotation = -2 * chroma_weight(chroma) * fast_sin(1.04719755F * fast_exp2(blue * blue * -1.44269504F));
+    const float rotation = -2 * chroma_weight(chromas) * fast_sin(1.04719755F * fast_exp2(blue * blue * -1.44269504F));
 
     const float mid = mad(p.c[0] + q.c[0], 0.5F, -50), mid2 = mid * mid;
     const float dl = (q.c[0] - p.c[0]) * fast_inverse(mad(0.015F * mid2, fast_inverse(fast_sqrt(20 + mid2)), 1));
-    const float dc = (c2 - c1) * fast_inverse(mad(0.045F, chroma, 1));
-    const float dh = sign * fast_sqrt(c1 * c2 * chord.dot(chord)) * fast_inverse(mad(0.015F * chroma, t, 1));
+    const float dc = (c2 - c1) * fast_inverse(mad(0.045F / 2, chromas, 1));
+    const float dh = sign * fast_sqrt(c1 * c2 * chord.dot(chord)) * fast_inverse(mad(0.015F / 2 * chromas, t, 1));
     return fast_sqrt(mad(dl, dl, mad(dc, mad(rotation, dh, dc), dh * dh)));
 }
 

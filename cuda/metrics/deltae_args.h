@@ -15,6 +15,8 @@
 #define DELTAE_MAX_RANK   0xffffffU
 #define DELTAE_SUM_SCALE  65536
 
+#define DELTAE_BLOCKS 3 ///< that a multiprocessor holds
+
 /// Coarse bins are 1/64 wide up to a difference of 16, and 1/4 from there on.
 #define DELTAE_BINS           5120
 #define DELTAE_BIN(rank)      ((rank) < 1 << 18 ? (rank) >> 8 : ((rank) >> 12) + 960)
@@ -35,13 +37,14 @@ typedef struct DeltaEState {
 typedef struct DeltaEArgs {
     LabSource source[2]; ///< the main picture, and the reference
     CUDAPlane ranks;     ///< 32 bits a pixel
-    CUDAPlane heatmap;   ///< bgr0; optional
+    CUDAPlane peaks;     ///< for each run, the top 16 bits of its highest rank
+    CUDAPlane heatmap;   ///< bgr0; or of no size
     float heat_scale;
     DeltaEState *state;
 } DeltaEArgs;
 
 typedef struct PercentileArgs {
-    CUDAPlane ranks;
+    CUDAPlane ranks, peaks;
     DeltaEState *state;
     uint32_t rank; ///< from 1
     int fine;

@@ -101,6 +101,31 @@ TEST(deltae_figures)
     }
 }
 
+/// nv12 has a kernel of its own.
+TEST(deltae_is_the_same_in_either_layout)
+{
+    static const char *const keys[] = {"deltae_cuda.mean", "deltae_cuda.p95", "deltae_cuda.max"};
+
+    for (int n = rounds(12); n--;) {
+        const int width = random_in(1, 600), height = random_in(1, 40);
+        AVFrame *semi[2], *planar[2];
+        const AVFrame *out[2];
+
+        for (int i = 0; i < 2; i++) {
+            random_tags(semi[i] = random_picture(AV_PIX_FMT_NV12, width, height));
+            CHECK(av_frame_copy_props(planar[i] = new_picture(AV_PIX_FMT_YUV420P, width, height), semi[i]) >= 0);
+            FOR_SAMPLES(semi[i])
+                put(planar[i], c, x, y, get(semi[i], c, x, y));
+        }
+        out[0] = run_pair("deltae_cuda=output=heatmap", semi[0], semi[1]);
+        out[1] = run_pair("deltae_cuda=output=heatmap", planar[0], planar[1]);
+        check_near(out[0], out[1], 0);
+        for (int i = 0; i < FF_ARRAY_ELEMS(keys); i++)
+            CHECK(number(out[0], keys[i]) == number(out[1], keys[i]));
+        release();
+    }
+}
+
 TEST(deltae_of_identical_inputs_is_zero)
 {
     for (int n = rounds(30); n--;) {

@@ -15,7 +15,7 @@ enum DeltaEFormula { DELTAE_CIE76, DELTAE_CIE94, DELTAE_CIEDE2000 };
 
 typedef struct CUDADeltaE {
     int formula; ///< option
-    CUDABuffer ranks, state;
+    CUDABuffer ranks, peaks, state;
 } CUDADeltaE;
 
 /// A frame's figures.

@@ -76,13 +76,16 @@ struct Dictionary {
      */
     DEVICE void guess_entry(int first_index)
     {
-        if (previous >= 0 && !lane_id()) {
+        if (previous >= 0) {
             uint16_t *link = &phrases[previous].child;
 
             for (int path = next, code; (code = *link % LZW_CODES); path >>= 1)
                 link = &phrases[code].sibling[path & 1];
-            *link |= next;
-            phrases[next] = Phrase::leaf(previous, first_index);
+            sync_warp();
+            if (!lane_id()) {
+                *link |= next;
+                phrases[next] = Phrase::leaf(previous, first_index);
+            }
         }
         sync_warp();
     }

@@ -41,7 +41,7 @@ struct Memory {
     Ahead window[WINDOW];
     int least[WINDOW]; ///< the weighted error of the pixel's best choice, which no phrase is blamed for
     uint32_t shown[WINDOW];
-    Trial queue[QUEUE];
+    Trial queue[QUEUE + 32]; ///< with a place for each lane to throw a trial away
     Short4 palette[GIF_MAX_COLOURS + 1];
     uint32_t rgb[GIF_MAX_COLOURS + 1];
     uint16_t per_pixel[LONGEST + 1]; ///< 2^16 over a length; two more pixels favour quality where phrases are short
@@ -83,7 +83,13 @@ DEVICE Colour share_below(uint32_t above, uint32_t above_right)
     return share;
 }
 
-/// A warp issues one instruction after another here, so each one counts.
+/// Unlike a chain of &&, this never becomes a branch.
+template <class... Condition> DEVICE bool all_of(Condition... condition) { return (condition && ...); }
+
+/**
+ * A warp issues one instruction after another here, so each one counts, and a branch that lanes may take differently
+ * counts for dozens. So loops are the same for all lanes, and the search has no such branch.
+ */
 struct Painter {
     const GIFArgs &a;
     Memory &m;
@@ -129,23 +135,24 @@ struct Painter {
     /// Brings up to 32 more pixels into the window, when the frames before have painted them.
     DEVICE void stage()
     {
-        const int i = staged + lane_id();
-        const Place at = place_of(i - position);
+        const int first = staged;
 
         staged = lesser(staged + 32, lesser(position + reach, count));
-        if (i < staged) {
-            // A painted pixel's record holds its spill in place of the weight and the rest.
-            const Record record(a, frame, at.x, at.y);
-            const bool ends_row = at.x + 1 == left + columns;
-            const uint32_t above = i >= columns ? record.words[-a.pitch].w[1] : 0;
-            const uint32_t above_right = i >= columns && !ends_row ? record.words[1 - a.pitch].w[1] : 0;
-            const GIFPixel pixel = record.load();
-            uint32_t shown = load_live(canvas_at(at));
 
-            for (int polls = 0; (shown ^ pixel.target) >> 24; shown = load_live(canvas_at(at)))
-                if (polls++ == PATIENCE)
-                    trap();
+        // A painted pixel's record holds its spill in place of the weight and the rest.
+        const int i = lesser(first + lane_id(), staged - 1);
+        const Place at = place_of(i - position);
+        const Record record(a, frame, at.x, at.y);
+        const bool ends_row = at.x + 1 == left + columns;
+        const uint32_t above = i >= columns ? record.words[-a.pitch].w[1] : 0;
+        const uint32_t above_right = i >= columns && !ends_row ? record.words[1 - a.pitch].w[1] : 0;
+        const GIFPixel pixel = record.load();
+        uint32_t shown = load_live(canvas_at(at));
 
+        for (int polls = 0; warp_any((shown ^ pixel.target) >> 24); shown = load_live(canvas_at(at)))
+            if (polls++ == PATIENCE)
+                trap();
+        if (first + lane_id() < staged) {
             const Colour target = colour_of(pixel.target);
             const int by_paint = keep ? norm(target - m.palette[pixel.nearest].colour()) : INT32_MAX;
             const int by_keeping = pixel.flags & GIF_BARE ? INT32_MAX : norm(target - colour_of(shown));
@@ -179,7 +186,7 @@ struct Painter {
     /// Orders phrases by their cost for a pixel, then the newest first.
     DEVICE int rank_of(int code, int length, int excess) const
     {
-        const int each = (int64_t)(excess + price) * m.per_pixel[length] >> 16;
+        const int each = multiply_wide(excess + price, m.per_pixel[length], 0) >> 16;
 
         return clamp(each, -(1 << 19), (1 << 19) - 2) * LZW_CODES + (LZW_CODES - 1 - code);
     }
@@ -192,8 +199,8 @@ struct Painter {
         const int place = tail + count_before(lanes);
 
         trial.code = code;
-        if (lanes >> lane_id() & 1 && place < head + QUEUE)
-            m.queue[(unsigned)place % QUEUE] = trial;
+        m.queue[all_of(lanes >> lane_id() & 1, place < head + QUEUE) ? (unsigned)place % QUEUE : QUEUE + lane_id()] =
+            trial;
         tail += count_bits(lanes);
     }
 
@@ -223,8 +230,8 @@ struct Painter {
 
 #pragma unroll
         for (int n = 0; n < ROOTS; n++)
-            lanes[n] = lanes_where(n * 32 + lane_id() < colours && m.phrases[n * 32 + lane_id()].first_child() &&
-                                   excess_of(pixel, least, distance[n]) <= bound);
+            lanes[n] = lanes_where(all_of(n * 32 + lane_id() < colours, m.phrases[n * 32 + lane_id()].first_child(),
+                                          excess_of(pixel, least, distance[n]) <= bound));
 #pragma unroll
         for (int n = 0; n < ROOTS; n++)
             enqueue(lanes[n], start, n * 32 + lane_id());
@@ -264,18 +271,18 @@ struct Painter {
                                  trial.excess + excess};
             // Keeping one pixel is always tried: the palette is made for those that change, and may have nothing near
             // it.
-            const bool is_fair = is_active && (excess <= limit || (trial.code == keep && !is_exact)) &&
-                                 !(pixel.wanted.extra >> 8 & (keeps ? GIF_BARE : GIF_TRANSPARENT));
-            const bool branches = is_active && has_hope(trial.excess, done, best);
+            const bool is_spared = all_of(trial.code == keep, !is_exact);
+            const bool is_fair = all_of(is_active, excess <= limit || is_spared,
+                                        !(pixel.wanted.extra >> 8 & (keeps ? GIF_BARE : GIF_TRANSPARENT)));
+            const bool branches = all_of(is_active, has_hope(trial.excess, done, best));
             const int rank = rank_of(trial.code, done + 1, after.excess);
-            const uint32_t first = lanes_where(branches && phrase.sibling[0]),
-                           second = lanes_where(branches && phrase.sibling[1]);
-            const uint32_t longer = lanes_where(is_fair && phrase.first_child() && done + 1 < longest &&
-                                                has_hope(after.excess, done + 1, best));
+            const uint32_t first = lanes_where(all_of(branches, phrase.sibling[0])),
+                           second = lanes_where(all_of(branches, phrase.sibling[1]));
+            const uint32_t longer = lanes_where(
+                all_of(is_fair, phrase.first_child(), done + 1 < longest, has_hope(after.excess, done + 1, best)));
 
             sync_warp();
-            if (is_fair && rank < best)
-                atomic_min(&m.best, rank);
+            atomic_min(&m.best, is_fair ? rank : best);
             head = lesser(head + 32, tail);
             enqueue(first, trial, phrase.sibling[0]);
             enqueue(second, trial, phrase.sibling[1]);

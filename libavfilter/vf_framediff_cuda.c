@@ -257,7 +257,7 @@ static int find_changes(AVFilterContext *ctx, const AVFrame *in, const CUDAImage
     if (ret < 0)
         return ret;
     if (regions && reference)
-        ff_cuda_label(&f->dev, &d->labels, &d->results->regions, &d->mask, regions, s->min_area, 0, 0);
+        ff_cuda_label(&f->dev, &d->labels, &d->results->regions, &d->mask, regions, s->min_area, 0);
     return paint(ctx, in);
 }
 

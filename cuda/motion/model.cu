@@ -102,7 +102,7 @@ KERNEL(model_start, ModelArgs, CUDA_THREADS)
 
 /// If most of a lattice has got lighter, or darker, fits a line from the background to the frame, heeding outliers less
 /// and less.
-KERNEL(model_light, ModelArgs, 32)
+KERNEL(model_light, ModelArgs, CUDA_THREADS)
 {
     constexpr int SIDE = 32;
     struct Lattice {
@@ -112,13 +112,21 @@ KERNEL(model_light, ModelArgs, 32)
     ModelLight light = {1, 0};
     int lighter = 0, darker = 0;
 
-#pragma unroll 16
-    for (int row = 0; row < SIDE; row++) {
+#pragma unroll
+    for (int first = 0; first < SIDE; first += CUDA_THREADS / 32) {
+        const int row = first + warp_id();
         const int i = (2 * row + 1) * a.height / (2 * SIDE) * a.width + (2 * lane_id() + 1) * a.width / (2 * SIDE);
-        const float was = l.was[row][lane_id()] = a.background[i].y, is = l.is[row][lane_id()] = a.frame[i].y;
 
-        lighter += is > was + 3;
-        darker += is < was - 3;
+        l.was[row][lane_id()] = a.background[i].y;
+        l.is[row][lane_id()] = a.frame[i].y;
+    }
+    sync_block();
+    if (warp_id())
+        return;
+#pragma unroll
+    for (int row = 0; row < SIDE; row++) {
+        lighter += l.is[row][lane_id()] > l.was[row][lane_id()] + 3;
+        darker += l.is[row][lane_id()] < l.was[row][lane_id()] - 3;
     }
     lighter = warp_sum(lighter);
     darker = warp_sum(darker);

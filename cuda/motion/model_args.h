@@ -39,7 +39,7 @@ typedef struct ModelArgs {
     ModelLight *light;
 
     CUDAMask changed, object; ///< what differs; and of that, what light cannot explain
-    LabelArgs covered;        ///< where the background must not learn
+    Regions covered;          ///< where the background must not learn
     int *ghostliness;         ///< by region
 
     float sensitivity; ///< scales the squared thresholds
@@ -58,17 +58,35 @@ typedef struct SampleArgs {
     int width, height;
 } SampleArgs;
 
-/// out = (more than a share of the square around a pixel is set in "in") & both | either
-typedef struct VoteArgs {
-    CUDAMask in, out;
-    const uint32_t *both, *either; ///< optional
+/// Sets the pixels around which more than a share of a square is set.
+typedef struct Vote {
+    CUDAMask in;
+    uint32_t *out;
+    const uint32_t *within; ///< where they may be set; optional
+    uint32_t *also;         ///< gains them too; optional
     int radius;
     int percent; ///< 0 dilates, and 100 erodes
+} Vote;
+
+typedef struct VoteArgs {
+    Vote vote[2];
 } VoteArgs;
+
+#define CLOSE_RADIUS  11 ///< parts of a thing that are twice this far apart still belong together
+#define CLOSE_THREADS 128
+#define CLOSE_ROWS    (CLOSE_THREADS - 4 * CLOSE_RADIUS) ///< that a block gives
+
+/// Fills the gaps of a mask, as far as they are within another.
+typedef struct CloseArgs {
+    CUDAMask in;
+    uint32_t *out;
+    const uint32_t *within;
+} CloseArgs;
 
 typedef struct EnlargeArgs {
     CUDAMask in, out;
     const uint32_t *watched; ///< optional
+    CUDABox *box;            ///< grows around the result; optional
     int log2_cell;
 } EnlargeArgs;
 

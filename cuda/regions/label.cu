@@ -35,29 +35,14 @@ DEVICE void unite(uint32_t *parent, uint32_t a, uint32_t b)
     }
 }
 
-KERNEL(regions_label, LabelArgs, CUDA_THREADS)
+/// Calls join(label, other) for the earlier runs that each run of a word touches.
+template <class Join> DEVICE void for_contacts(const CUDAMask &mask, int word, Join join)
 {
-    const int word = global_id();
+    const int column = word % mask.words, above = word - mask.words;
 
-    if (a.list && word < LABEL_MAX_REGIONS)
-        a.list->largest[word] = 0;
-    if (a.list && !word)
-        a.list->rest = {};
-    for_runs(a.mask, word, [&](uint32_t label, uint32_t run) {
-        CUDABox box = {};
-        add_bits(box, run, word % a.mask.words * 32, word / a.mask.words);
-        a.box[label] = box;
-        a.parent[label] = label;
-    });
-}
-
-KERNEL(regions_join, LabelArgs, CUDA_THREADS)
-{
-    const int word = global_id(), column = word % a.mask.words, above = word - a.mask.words;
-
-    for_runs(a.mask, word, [&](uint32_t label, uint32_t run) {
-        const auto bit = [&](int of, int n) { return of >= 0 && a.mask.bits[of] >> n & 1; };
-        const bool at_left = column && run & 1, at_right = column + 1 < a.mask.words && run >> 31;
+    for_runs(mask, word, [&](uint32_t label, uint32_t run) {
+        const auto bit = [&](int of, int n) { return of >= 0 && mask.bits[of] >> n & 1; };
+        const bool at_left = column && run & 1, at_right = column + 1 < mask.words && run >> 31;
         // Around a corner of four words, the joins that the other three make are not made again.
         const bool to_left = at_left && !(bit(above, 0) && bit(above - 1, 31));
         const bool to_upper_left = at_left && !bit(above, 0) && !bit(word - 1, 31);
@@ -69,38 +54,82 @@ KERNEL(regions_join, LabelArgs, CUDA_THREADS)
 #pragma unroll
         for (int i = 0; i < 4; i++) {
             if (touched[i] && (!i || above >= 0))
-                for_runs(a.mask, neighbour[i], [&](uint32_t other, uint32_t other_run) {
+                for_runs(mask, neighbour[i], [&](uint32_t other, uint32_t other_run) {
                     if (other_run & touched[i])
-                        unite(a.parent, label, other);
+                        join(label, other);
                 });
         }
     });
 }
 
+/// Labels the runs, and joins those of the block. That is far quicker in shared memory.
+KERNEL(regions_label, JoinArgs, CUDA_THREADS)
+{
+    struct Forest {
+        uint32_t parent[CUDA_THREADS * LABELS_PER_WORD];
+    };
+    SHARED(Forest, own);
+    const Regions r = a.of[block_y()];
+    const int word = global_id();
+    const uint32_t first = block_x() * CUDA_THREADS * LABELS_PER_WORD;
+
+    for_runs(r.mask, word, [&](uint32_t label, uint32_t run) {
+        CUDABox box = {};
+        add_bits(box, run, word % r.mask.words * 32, word / r.mask.words);
+        r.box[label] = box;
+        own.parent[label - first] = label - first;
+    });
+    sync_block();
+    for_contacts(r.mask, word, [&](uint32_t label, uint32_t other) {
+        if (other >= first)
+            unite(own.parent, label - first, other - first);
+    });
+    sync_block();
+    for_runs(r.mask, word,
+             [&](uint32_t label, uint32_t) { r.parent[label] = first + find_root(own.parent, label - first); });
+}
+
+/// Joins across blocks.
+KERNEL(regions_join, JoinArgs, CUDA_THREADS)
+{
+    const Regions r = a.of[block_y()];
+
+    if (thread_id() > r.mask.words)
+        return;
+    for_contacts(r.mask, global_id(), [&](uint32_t label, uint32_t other) {
+        if (other / (CUDA_THREADS * LABELS_PER_WORD) < (uint32_t)block_x())
+            unite(r.parent, label, other);
+    });
+}
+
 KERNEL(regions_merge, LabelArgs, CUDA_THREADS)
 {
-    for_runs(a.mask, global_id(), [&](uint32_t label, uint32_t) {
-        const uint32_t root = find_root(a.parent, label);
+    if (global_id() < LABEL_MAX_REGIONS)
+        a.list->largest[global_id()] = 0;
+    if (!global_id())
+        a.list->rest = {};
+    for_runs(a.regions.mask, global_id(), [&](uint32_t label, uint32_t) {
+        const uint32_t root = find_root(a.regions.parent, label);
         if (root != label)
-            atomic_merge(&a.box[root], a.box[label]);
+            atomic_merge(&a.regions.box[root], a.regions.box[label]);
     });
 }
 
 /// Each place in the list keeps the larger key and hands the smaller on, so the list ends up sorted.
 KERNEL(regions_rank, LabelArgs, CUDA_THREADS)
 {
-    for_runs(a.mask, global_id(), [&](uint32_t label, uint32_t) {
-        if (a.parent[label] != label || a.box[label].area < a.min_area)
+    for_runs(a.regions.mask, global_id(), [&](uint32_t label, uint32_t) {
+        if (a.regions.parent[label] != label || a.regions.box[label].area < a.min_area)
             return;
-        uint64_t key = (uint64_t)a.box[label].area << 32 | ~label;
+        uint64_t key = (uint64_t)a.regions.box[label].area << 32 | ~label;
         for (int i = 0; i < a.max_regions && key > load_live(&a.list->largest[a.max_regions - 1]); i++)
             key = lesser(key, atomic_max(&a.list->largest[i], key));
         if (key)
-            atomic_merge(&a.list->rest, a.box[~(uint32_t)key]);
+            atomic_merge(&a.list->rest, a.regions.box[~(uint32_t)key]);
     });
 }
 
-KERNEL(regions_list, LabelArgs, LABEL_MAX_REGIONS)
+DEVICE void list_boxes(const LabelArgs &a)
 {
     const uint64_t key = a.list->largest[thread_id()];
     const auto enlarged = [&](CUDABox b) {
@@ -110,16 +139,22 @@ KERNEL(regions_list, LabelArgs, LABEL_MAX_REGIONS)
                       : CUDABox{};
     };
 
-    a.list->box[thread_id()] = enlarged(key ? a.box[~(uint32_t)key] : CUDABox{});
+    a.list->box[thread_id()] = enlarged(key ? a.regions.box[~(uint32_t)key] : CUDABox{});
     if (!thread_id())
         a.list->rest = enlarged(a.list->rest);
 }
 
-/// Takes the regions that are too small out of the mask.
-KERNEL(regions_erase, LabelArgs, CUDA_THREADS)
+/// Lists the boxes, and takes the regions that are too small out of the mask.
+KERNEL(regions_finish, LabelArgs, CUDA_THREADS)
 {
-    for_runs(a.mask, global_id(), [&](uint32_t label, uint32_t run) {
-        if (a.box[find_root(a.parent, label)].area < a.min_area)
-            a.mask.bits[global_id()] &= ~run;
+    const Regions &r = a.regions;
+
+    if (global_id() < LABEL_MAX_REGIONS)
+        list_boxes(a);
+    if (!a.erases)
+        return;
+    for_runs(r.mask, global_id(), [&](uint32_t label, uint32_t run) {
+        if (r.box[find_root(r.parent, label)].area < a.min_area)
+            r.mask.bits[global_id()] &= ~run;
     });
 }

@@ -21,13 +21,23 @@ typedef struct RegionList {
 /// A mask word holds at most this many runs of ones, and has a label for each.
 #define LABELS_PER_WORD 16
 
-typedef struct LabelArgs {
+typedef struct Regions {
     CUDAMask mask;
     uint32_t *parent; ///< by label
     CUDABox *box;     ///< by label
+} Regions;
+
+/// Joining waits on memory with few threads, so two masks take no longer than one.
+typedef struct JoinArgs {
+    Regions of[2];
+} JoinArgs;
+
+typedef struct LabelArgs {
+    Regions regions;
     RegionList *list;
     int max_regions;
     uint32_t min_area;
+    int erases;
     int log2_scale; ///< the list is for the mask enlarged so much
 } LabelArgs;
 

@@ -18,10 +18,10 @@ CUDA_KERNEL(model_classify);
 CUDA_KERNEL(model_find_ghosts);
 CUDA_KERNEL(model_learn);
 CUDA_KERNEL(vote_on_mask);
+CUDA_KERNEL(close_mask);
 CUDA_KERNEL(enlarge_mask);
 
-#define MOST_CELLS  (800 * 600)
-#define JOIN_RADIUS 11 ///< parts of a thing that are twice this far apart still belong together
+#define MOST_CELLS (800 * 600)
 
 static CUDAGrid cell_grid(int width, int height)
 {
@@ -75,7 +75,7 @@ static int sample(CUDADevice *dev, const CUDAModel *m, const CUDAImage *image, c
 static int reserve(CUDADevice *dev, CUDAModel *m, int width, int height)
 {
     ModelArgs *a            = &m->args;
-    CUDAMask *const masks[] = {&a->changed, &a->object, &a->covered.mask, &m->moving, &m->spare[0], &m->spare[1]};
+    CUDAMask *const masks[] = {&a->changed, &a->object, &a->covered.mask, &m->moving.mask, &m->solid};
     size_t cells, words;
 
     m->log2_cell = 0;
@@ -114,22 +114,28 @@ int ff_cuda_model_start(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, c
     return 0;
 }
 
-static void vote(CUDADevice *dev, VoteArgs args)
+/// The second vote is optional, and on a mask of the same size.
+static void vote(CUDADevice *dev, Vote first, Vote second)
 {
-    ff_cuda_launch(dev, &vote_on_mask, cell_grid(args.in.width, args.in.height), &args);
+    CUDAGrid grid = cell_grid(first.in.width, first.in.height);
+
+    grid.z = second.out ? 2 : 1;
+    ff_cuda_launch(dev, &vote_on_mask, grid, &(VoteArgs){{first, second}});
 }
 
 /// Specks go. What might be light stays only between parts that cannot be, as a grey car between its windows.
 static void clean_masks(CUDADevice *dev, const CUDAModel *m)
 {
-    const ModelArgs *a   = &m->args;
-    const CUDAMask solid = m->spare[0], grown = m->spare[1], joined = a->object;
+    const ModelArgs *a    = &m->args;
+    const CUDAMask joined = a->object;
+    uint32_t *covered     = a->covered.mask.bits;
 
-    vote(dev, (VoteArgs){a->object, solid, .radius = 2, .percent = 45});
-    vote(dev, (VoteArgs){solid, grown, .radius = JOIN_RADIUS, .percent = 0});
-    vote(dev, (VoteArgs){grown, joined, a->changed.bits, solid.bits, JOIN_RADIUS, 100});
-    vote(dev, (VoteArgs){joined, m->moving, .radius = 3, .percent = 60});
-    vote(dev, (VoteArgs){a->changed, a->covered.mask, NULL, m->moving.bits, 2, 50});
+    vote(dev, (Vote){a->object, m->solid.bits, .radius = 2, .percent = 45},
+         (Vote){a->changed, covered, .radius = 2, .percent = 50});
+    ff_cuda_launch(dev, &close_mask,
+                   (CUDAGrid){joined.words, ff_cuda_blocks(joined.height, CLOSE_ROWS), .threads = CLOSE_THREADS},
+                   &(CloseArgs){m->solid, joined.bits, a->changed.bits});
+    vote(dev, (Vote){joined, m->moving.mask.bits, .also = covered, .radius = 3, .percent = 60}, (Vote){0});
 }
 
 int ff_cuda_model_step(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, const AVFrame *frame, double sensitivity,
@@ -144,10 +150,10 @@ int ff_cuda_model_step(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, co
     a->sensitivity   = FFMAX(sensitivity * sensitivity, 1e-3);
     a->hides_shadows = !m->shadows;
     a->elapsed       = av_clipd(elapsed, 1e-4, 10);
-    ff_cuda_launch(dev, &model_light, (CUDAGrid){.threads = 32}, a);
+    ff_cuda_launch(dev, &model_light, (CUDAGrid){0}, a);
     ff_cuda_launch(dev, &model_classify, grid, a);
     clean_masks(dev, m);
-    a->covered = ff_cuda_join_regions(dev, &m->labels, &a->covered.mask, NULL);
+    ff_cuda_join_regions(dev, &m->labels, &a->covered, &m->moving);
     ff_cuda_launch(dev, &model_find_ghosts, grid, a);
     ff_cuda_launch(dev, &model_learn, grid, a);
     a->age += a->elapsed;
@@ -155,16 +161,16 @@ int ff_cuda_model_step(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, co
 }
 
 void ff_cuda_model_mask(CUDADevice *dev, CUDAModel *m, const CUDAMask *mask, const uint32_t *watched, int erode,
-                        int dilate)
+                        int dilate, CUDABox *box)
 {
     const size_t words = (size_t)mask->words * mask->height;
     CUDAMask other     = *mask;
 
     ff_cuda_launch(dev, &enlarge_mask, (CUDAGrid){ff_cuda_blocks(words, CUDA_THREADS)},
-                   &(EnlargeArgs){m->moving, *mask, watched, m->log2_cell});
+                   &(EnlargeArgs){m->moving.mask, *mask, watched, box, m->log2_cell});
     if (!erode && !dilate)
         return;
     other.bits = ff_cuda_reserve(dev, &m->full_size, words * sizeof(uint32_t));
-    vote(dev, (VoteArgs){*mask, other, .radius = erode, .percent = 100});
-    vote(dev, (VoteArgs){other, *mask, watched, NULL, dilate, 0});
+    vote(dev, (Vote){*mask, other.bits, .radius = erode, .percent = 100}, (Vote){0});
+    vote(dev, (Vote){other, mask->bits, watched, .radius = dilate, .percent = 0}, (Vote){0});
 }

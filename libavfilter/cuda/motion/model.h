@@ -17,7 +17,8 @@ typedef struct CUDAModel {
 
     ModelArgs args;
     int log2_cell;
-    CUDAMask moving, spare[2];
+    Regions moving;
+    CUDAMask solid;
     CUDABuffer cells, masks, ghostliness, full_size;
     CUDALabels labels;
 } CUDAModel;
@@ -34,9 +35,13 @@ int ff_cuda_model_start(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, c
 int ff_cuda_model_step(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, const AVFrame *frame, double sensitivity,
                        double elapsed);
 
-/// Draws the result in a mask of the picture's size, eroded, then dilated, and only where it is watched, if that is
-/// given.
+/**
+ * Draws the result in a mask of the picture's size, eroded, then dilated.
+ *
+ * @param watched where it may be drawn; optional
+ * @param box     grows around it, as it is before erosion; optional
+ */
 void ff_cuda_model_mask(CUDADevice *dev, CUDAModel *m, const CUDAMask *mask, const uint32_t *watched, int erode,
-                        int dilate);
+                        int dilate, CUDABox *box);
 
 #endif /* AVFILTER_CUDA_MOTION_MODEL_H */

@@ -2,8 +2,8 @@
 
 /**
  * @file
- * Times the filters, through libavfilter, beside a device copy, NPP and the
- * stock filters. BENCH is a pattern of the rows to run; NPP_PEER is the library
+ * Times the filters, through libavfilter, beside a device copy and NPP.
+ * BENCH is a pattern of the rows to run; NPP_PEER is the library
  * made from npp.c.
  */
 
@@ -14,7 +14,6 @@
 
 #include "libavfilter/buffersink.h"
 #include "libavfilter/buffersrc.h"
-#include "libavutil/time.h"
 
 #include "bench.h"
 
@@ -26,7 +25,7 @@ static int nb_cases;
 
 typedef struct Footage {
     int format, width, height, noise;
-    AVFrame *frame[CLIP_FRAMES + 1], *sample;
+    AVFrame *frame[CLIP_FRAMES + 1];
     int count;
 } Footage;
 
@@ -86,8 +85,6 @@ static const Footage *get_footage(int format, int width, int height, int noise)
             ((uint16_t *)picture->buf[0]->data)[n] = random_in(0, 65535);
         picture->colorspace = format == AV_PIX_FMT_YUV444P16 ? AVCOL_SPC_UNSPECIFIED : picture->colorspace;
         CHECK(f->frame[i] = av_frame_clone(upload_plainly(picture)));
-        if (!i)
-            CHECK(f->sample = av_frame_clone(picture));
     }
     release_since(mark);
     return f;
@@ -147,25 +144,6 @@ static void queue_npp(void *opaque, int n)
                    r->c->radius));
 }
 
-/// Microseconds for a frame on one core, once the filter has seen it before.
-static double time_stock(const Case *c, AVFrame *picture, AVFrame *palette)
-{
-    AVFrame *in = run(strstr(c->stock, "palette") ? "format=bgra" : "format=yuv420p", picture);
-    Graph *g    = open_graph(c->stock, in, palette);
-    int64_t began;
-
-    g->discard = 1;
-    if (palette) {
-        send_frame(g, 1, palette);
-        send_frame(g, 1, NULL);
-    }
-    send_frame(g, 0, in);
-    began = av_gettime_relative();
-    send_frame(g, 0, in);
-    CHECK(g->error >= 0);
-    return av_gettime_relative() - began;
-}
-
 static void run_case(const Case *c, int width, int height, int noise, CUdeviceptr arena)
 {
     const Footage *f = get_footage(c->format, width, height, noise);
@@ -196,8 +174,7 @@ static void run_case(const Case *c, int width, int height, int noise, CUdevicept
            memory / 1e6);
     printf(" %7s",
            c->npp && npp_run && !noise && height <= 2160 ? text("%.1f", timer_measure(queue_npp, &r, 11, 1).gpu) : "-");
-    printf(" %7s  %s\n", c->stock && height == 1080 && !noise ? text("%.0f", time_stock(c, f->sample, palette)) : "-",
-           ours.kernels);
+    printf("  %s\n", ours.kernels);
     fflush(stdout);
     release();
 }
@@ -221,8 +198,8 @@ TEST(bench)
     make_bench_files();
 
     printf("%s. Times are in microseconds, but the first frame's is in milliseconds.\n", card);
-    printf("%-48s %-10s %5s %-5s %8s %6s %7s %9s %7s %4s %7s %7s  %s\n", "filter", "format", "size", "input", "GPU",
-           "copy", "ratio", "sustained", "first", "MB", "NPP", "stock", "kernels");
+    printf("%-48s %-10s %5s %-5s %8s %6s %7s %9s %7s %4s %7s  %s\n", "filter", "format", "size", "input", "GPU", "copy",
+           "ratio", "sustained", "first", "MB", "NPP", "kernels");
     for (const Case *c = cases; c < cases + nb_cases; c++) {
         for (int i = 0; i < 5; i++) {
             const int height = i < 4                                                       ? heights[i]

@@ -21,7 +21,6 @@ typedef struct Case {
     enum AVPixelFormat format;
     int runs;
     double bytes; ///< that the job must read and write for a pixel
-    const char *stock;
     enum NppJob npp;
     int radius;
 } Case;

@@ -9,15 +9,15 @@
 
 // clang-format off
 BENCH_CASES(
-    { "boxblur_row_cuda=1:1",   NV12, USUAL, 3, NULL,          NPP_ROW_BLUR, 1 },
-    { "boxblur_row_cuda=2:1",   NV12, P2160, 3, NULL,          NPP_ROW_BLUR, 2 },
-    { "boxblur_row_cuda=8:1",   NV12, ALL,   3, NULL,          NPP_ROW_BLUR, 8 },
-    { "boxblur_row_cuda=32:1",  NV12, P2160, 3, NULL,          NPP_ROW_BLUR, 32 },
-    { "boxblur_row_cuda=128:1", NV12, USUAL, 3, NULL,          NPP_ROW_BLUR, 128 },
+    { "boxblur_row_cuda=1:1",   NV12, USUAL, 3, NPP_ROW_BLUR, 1 },
+    { "boxblur_row_cuda=2:1",   NV12, P2160, 3, NPP_ROW_BLUR, 2 },
+    { "boxblur_row_cuda=8:1",   NV12, ALL,   3, NPP_ROW_BLUR, 8 },
+    { "boxblur_row_cuda=32:1",  NV12, P2160, 3, NPP_ROW_BLUR, 32 },
+    { "boxblur_row_cuda=128:1", NV12, USUAL, 3, NPP_ROW_BLUR, 128 },
     { "boxblur_row_cuda=900:1", NV12, P2160, 3 },
     { "boxblur_row_cuda=8:3",   NV12, P2160, 3 },
     { "boxblur_cuda=1:1",       NV12, P2160, 3 },
-    { "boxblur_cuda=8:1",       NV12, ALL,   3, "boxblur=8:1", NPP_BLUR, 8 },
+    { "boxblur_cuda=8:1",       NV12, ALL,   3, NPP_BLUR, 8 },
     { "boxblur_cuda=32:1",      NV12, P2160, 3 },
     { "boxblur_cuda=24:3",      NV12, P2160, 3 },
     { "boxblur_cuda=128:1",     NV12, P2160, 3 },

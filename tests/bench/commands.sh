@@ -1,12 +1,12 @@
 #!/bin/sh
 # Usage: tests/bench/commands.sh KIT WORK PART
-# Times whole commands: start-up, NVDEC pipelines and GIFs.
+# Times whole commands: start-up, NVDEC pipelines, GIFs and the stock filters.
 set -eu
 
 kit=$1 part=$3
 ffmpeg=$(realpath "${BENCH_FFMPEG:-$kit/ffmpeg}")
 if "$ffmpeg" -version | grep -q disable-x86asm; then
-    echo "This ffmpeg has no assembly, which slows the stock GIF recipe. For a fair race, set BENCH_FFMPEG to a full build."
+    echo "This ffmpeg has no assembly, which slows the stock filters. For a fair race, set BENCH_FFMPEG to a full build."
 fi
 cd "$2"
 camera=$kit/samples/VID_20191220_170832.mp4
@@ -92,6 +92,27 @@ gifs() {
     done
 }
 
+# cpu_time FORMAT FILTERS: the processor's seconds for the camera clip, whose palette is input 1.
+cpu_time() {
+    ff -v info -benchmark -filter_complex_threads 1 -threads 1 -i "$camera" -i palette.png -an -fps_mode passthrough \
+        -lavfi "[0]format=${1}[clip];[clip]$2" -f null - 2>&1 | sed -n 's/^bench: utime=\([0-9.]*\).*/\1/p'
+}
+
+stock_filter() {
+    awk "BEGIN { printf \"%-48s %6.1f\\n\", \"$2\", ($(cpu_time "$1" "$2") - $(cpu_time "$1" null)) * 1000 / 41 }"
+}
+
+stock_filters() {
+    echo
+    echo "The stock filters on one core, in ms for a 1080p frame."
+    ff -i "$camera" -vf trim=end_frame=1,palettegen=reserve_transparent=0 -update 1 palette.png
+    stock_filter yuv420p boxblur=8:1
+    stock_filter yuv420p tblend=all_mode=difference,dilation
+    stock_filter bgra palettegen
+    stock_filter bgra '[1]paletteuse=dither=bayer'
+    stock_filter bgra '[1]paletteuse=dither=sierra2_4a'
+}
+
 # An idle GPU takes long to start, so one process stays on it throughout.
 "$ffmpeg" -nostdin -v quiet -init_hw_device cuda -re -f lavfi -i nullsrc=s=16x16:r=1:d=900 -f null - &
 trap 'kill -KILL $!' EXIT
@@ -100,3 +121,4 @@ set -- dither_cuda 'convert_cuda=640:format=bgra -c:v gif_cuda' boxblur_cuda=8 r
 case $part in '' | -nvdec) pipelines 1 3 "$@" dither_cuda=batch=1 ;; esac
 case $part in '' | -jobs) pipelines 4 1 "$@"; pipelines 8 1 "$@" ;; esac
 case $part in '' | -gif) gifs ;; esac
+case $part in '' | -stock) stock_filters ;; esac

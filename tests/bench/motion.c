@@ -9,7 +9,7 @@
 
 // clang-format off
 BENCH_CASES(
-    { "framediff_cuda",         NV12, ALL,   3.5, "tblend=all_mode=difference,dilation", NPP_DIFFERENCE },
+    { "framediff_cuda",         NV12, ALL,   3.5, NPP_DIFFERENCE },
     { "framediff_cuda=ref=background:output=overlay", NV12, USUAL | NOISE, 15 },
     { "framediff_cuda=ref=model:output=mask", NV12, USUAL | NOISE, 3 },
 )

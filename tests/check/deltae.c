@@ -113,6 +113,7 @@ TEST(deltae_is_the_same_in_either_layout)
 
         for (int i = 0; i < 2; i++) {
             random_tags(semi[i] = random_picture(AV_PIX_FMT_NV12, width, height));
+            semi[i]->color_trc = n == i ? AVCOL_TRC_ARIB_STD_B67 : semi[i]->color_trc;
             CHECK(av_frame_copy_props(planar[i] = new_picture(AV_PIX_FMT_YUV420P, width, height), semi[i]) >= 0);
             FOR_SAMPLES(semi[i])
                 put(planar[i], c, x, y, get(semi[i], c, x, y));

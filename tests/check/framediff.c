@@ -241,6 +241,21 @@ TEST(framediff_winding_region)
         "0,0,332,332"));
 }
 
+/// Thin diagonals hold together only by their corners, which fall on every border of words and of blocks.
+TEST(framediff_diagonal_regions)
+{
+    for (int n = 0; n < 16; n++) {
+        AVFrame *before = new_picture(AV_PIX_FMT_NV12, 333, 100), *after = copy_picture(before);
+
+        FOR_PIXELS(after)
+            put(after, 0, x, y, (x + (n & 1 ? y : 7 * y)) % 8 == n / 2 ? 255 : 0);
+        check_regions(
+            run_pair("framediff_cuda=ref=input:dilate=0:output=source:max_regions=64:min_area=1", after, before),
+            model_mask(after, before, &(Settings){1, 25}), 64, 1);
+        release();
+    }
+}
+
 TEST(framediff_overlay)
 {
     for (int n = rounds(30); n--;) {

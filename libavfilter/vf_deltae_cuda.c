@@ -207,7 +207,8 @@ static av_cold int init(AVFilterContext *ctx)
                                       .inherit     = inherit,
                                       .flush       = flush,
                                       .finish      = finish,
-                                      .takes_float = 1};
+                                      .takes_float = 1,
+                                      .has_resize  = 1};
     DeltaECUDAContext *s           = ctx->priv;
 
     if (s->format == AV_PIX_FMT_NONE || (s->format != AV_PIX_FMT_BGR0 && s->output != OUTPUT_HEATMAP)) {

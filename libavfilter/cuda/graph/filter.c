@@ -110,7 +110,7 @@ static int describe_input(AVFilterContext *ctx, int i, const AVBufferRef *frames
         (width != f->in[0].plane[0].width || height != f->in[0].plane[0].height)) {
         av_log(ctx, AV_LOG_ERROR, "The inputs differ in size: %dx%d and %dx%d. Scale one with convert_cuda%s.\n",
                f->in[0].plane[0].width, f->in[0].plane[0].height, width, height,
-               av_opt_find(f, "resize", NULL, 0, 0) ? ", or give resize=1" : "");
+               f->ops->has_resize ? ", or give resize=1" : "");
         return AVERROR(EINVAL);
     }
     return 0;

@@ -62,6 +62,7 @@ typedef struct CUDAFilterOps {
     int (*finish)(AVFilterContext *ctx);
 
     int takes_float;
+    int has_resize;        ///< an option that sets sizes_may_differ
     int takes_software;    ///< the first input may also be software frames, which are uploaded
     int second_is_palette; ///< the second input is software RGB32 frames, the first of which holds from the start
 } CUDAFilterOps;

@@ -34,6 +34,7 @@ typedef struct DitherCUDAContext {
     CUDAAutoPalette automatic;
 
     int source;
+    int may_delay;
     CUDAPalette palette; ///< unless it is automatic
     DitherJob jobs[DIFFUSE_FRAMES];
     CUDADitherer ditherer;
@@ -146,6 +147,7 @@ static int configure(AVFilterContext *ctx)
         f->out_format == AV_PIX_FMT_PAL8 ||
         (f->in[0].has_alpha && av_pix_fmt_desc_get(f->out_format)->flags & AV_PIX_FMT_FLAG_ALPHA);
     s->automatic.palette.count = 0;
+    s->may_delay               = ff_cuda_filter_may_delay(ctx);
     return s->depth.bits ? ff_cuda_depth_check(ctx, &f->in[0], f->out_format, s->depth.bits) : 0;
 }
 
@@ -213,14 +215,28 @@ static int is_batch_full(const AVFilterContext *ctx)
         return 1;
     if (s->batch)
         return f->nb_deferred >= s->batch;
-    return !ff_cuda_filter_may_delay(ctx) || f->nb_deferred == DIFFUSE_FRAMES || last->pts == AV_NOPTS_VALUE ||
-           span < 0 || span >= BATCH_SECONDS ||
+    return !s->may_delay || f->nb_deferred == DIFFUSE_FRAMES || last->pts == AV_NOPTS_VALUE || span < 0 ||
+           span >= BATCH_SECONDS ||
            (int64_t)f->nb_deferred * f->in[0].plane[0].width * f->in[0].plane[0].height >= BATCH_PIXELS;
 }
 
-static int load(DitherCUDAContext *s, DitherJob *job, const AVFrame *in)
+static int use_auto_palette(DitherCUDAContext *s, const DitherJob *job)
 {
-    return ff_cuda_argb_load(&s->f.dev, &job->argb, &s->f.in[0], in, s->settings.rectangle);
+    CUDAFilter *f = &s->f;
+    const int ret =
+        ff_cuda_auto_palette(&f->dev, &s->automatic, &s->ditherer, &s->settings, &job->argb.current, s->new_palette);
+
+    if (ret > 0)
+        ff_cuda_set_key(&f->keys, f->out_frame, "new_palette", "1");
+    return ret;
+}
+
+static int use_given_palette(AVFilterContext *ctx, const AVFrame *frame)
+{
+    DitherCUDAContext *s = ctx->priv;
+    const int ret        = frame && (s->new_palette || !s->palette.count) ? take_palette(ctx, frame) : 0;
+
+    return ret < 0 ? ret : ff_cuda_ditherer_set(&s->f.dev, &s->ditherer, &s->palette, &s->settings);
 }
 
 static int to_palette(AVFilterContext *ctx, const AVFrame *in, const AVFrame *palette)
@@ -233,19 +249,16 @@ static int to_palette(AVFilterContext *ctx, const AVFrame *in, const AVFrame *pa
     tag_output(ctx, in);
     job->out   = f->out_frame;
     job->image = f->out;
-    if (s->source == PALETTE_AUTO) {
-        if ((ret = load(s, job, in)) < 0 ||
-            (ret = ff_cuda_auto_palette(&f->dev, &s->automatic, &s->ditherer, &s->settings, &job->argb.current,
-                                        s->new_palette)) < 0)
+    if (s->source != PALETTE_AUTO) {
+        if ((ret = use_given_palette(ctx, palette)) < 0)
             return ret;
-        if (ret)
-            ff_cuda_set_key(&f->keys, f->out_frame, "new_palette", "1");
-    } else if ((palette && (s->new_palette || !s->palette.count) && (ret = take_palette(ctx, palette)) < 0) ||
-               (ret = ff_cuda_ditherer_set(&f->dev, &s->ditherer, &s->palette, &s->settings)) < 0 ||
-               (!f->nb_deferred && (ret = ff_cuda_ditherer_direct(&f->dev, &s->ditherer, job, &f->in[0], in))) ||
-               (ret = load(s, job, in)) < 0) {
-        return FFMIN(ret, 0);
+        if (!f->nb_deferred && ff_cuda_ditherer_can_go_direct(&s->ditherer, job))
+            return ff_cuda_ditherer_direct(&f->dev, &s->ditherer, job, &f->in[0], in);
     }
+    if ((ret = ff_cuda_argb_load(&f->dev, &job->argb, &f->in[0], in, s->settings.rectangle)) < 0)
+        return ret;
+    if (s->source == PALETTE_AUTO && (ret = use_auto_palette(s, job)) < 0)
+        return ret;
     if ((ret = ff_cuda_filter_defer(ctx)) < 0)
         return ret;
     ff_cuda_ditherer_queue(&f->dev, &s->ditherer, job);

@@ -130,11 +130,18 @@ int ff_cuda_ditherer_set(CUDADevice *dev, CUDADitherer *d, const CUDAPalette *pa
     return dev->error;
 }
 
+/// Whether the table is filled, or will be for this plane.
+static int has_table_for(const CUDADitherer *d, const CUDAPlane *plane)
+{
+    return d->lookup.table || d->pixels_searched + (int64_t)plane->width * plane->height >= TABLE_WORTHWHILE;
+}
+
 /// The lookup to use for a plane.
 static PaletteLookup lookup_for(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb)
 {
-    d->pixels_searched += (int64_t)argb->width * argb->height;
-    if (!d->lookup.table && d->pixels_searched >= TABLE_WORTHWHILE)
+    if (!has_table_for(d, argb))
+        d->pixels_searched += argb->width * argb->height;
+    else if (!d->lookup.table)
         ff_cuda_nearest_table(dev, &d->table, &d->lookup, d->nodes.metric);
     return d->lookup;
 }
@@ -252,6 +259,15 @@ static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb
     }
 }
 
+int ff_cuda_ditherer_can_go_direct(const CUDADitherer *d, const DitherJob *job)
+{
+    if (job->out->format != AV_PIX_FMT_CUDA)
+        return 0;
+    if (d->settings.faithful)
+        return d->faithful.made == MIXES_ALL;
+    return ff_cuda_dither_mode(&d->settings)->kind == DITHER_ORDERED && has_table_for(d, &job->image.plane[0]);
+}
+
 int ff_cuda_ditherer_direct(CUDADevice *dev, CUDADitherer *d, const DitherJob *job, const CUDAImage *src,
                             const AVFrame *from)
 {
@@ -260,11 +276,6 @@ int ff_cuda_ditherer_direct(CUDADevice *dev, CUDADitherer *d, const DitherJob *j
     CUDAGrid grid;
     int ret;
 
-    if (job->out->format != AV_PIX_FMT_CUDA ||
-        (d->settings.faithful
-             ? !ff_cuda_faithful_has_all_mixes(&d->faithful)
-             : ff_cuda_dither_mode(&d->settings)->kind != DITHER_ORDERED || !lookup_for(dev, d, &src->plane[0]).table))
-        return 0;
     if ((ret = ff_cuda_yuv_to_rgb(dev->log, &frames.to_rgb, src, from)) < 0 ||
         (ret = ff_cuda_rgb_to_yuv(dev->log, &frames.to_yuv, &job->image, job->out)) < 0)
         return ret;
@@ -273,8 +284,8 @@ int ff_cuda_ditherer_direct(CUDADevice *dev, CUDADitherer *d, const DitherJob *j
         ff_cuda_launch(dev, is_nv12 ? &mix_nv12 : &mix_directly, grid, &(MixFrameArgs){d->faithful.args, frames});
     else
         ff_cuda_launch(dev, is_nv12 ? &dither_nv12 : &dither_directly, grid,
-                       &(DirectArgs){{d->lookup, .offsets = d->map.data}, frames});
-    return 1;
+                       &(DirectArgs){{lookup_for(dev, d, &src->plane[0]), .offsets = d->map.data}, frames});
+    return 0;
 }
 
 void ff_cuda_ditherer_queue(CUDADevice *dev, CUDADitherer *d, DitherJob *job)

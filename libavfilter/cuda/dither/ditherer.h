@@ -29,7 +29,7 @@ typedef struct CUDADitherer {
     DitherSettings settings;
     PaletteNodes nodes;
     PaletteLookup lookup;
-    int64_t pixels_searched; ///< without the table, since the palette changed
+    int pixels_searched; ///< without the table, since the palette changed
     int plan_size;
     uint32_t plan_capacity;
     int is_fresh; ///< nothing has been dithered with this palette and these settings
@@ -44,7 +44,10 @@ typedef struct CUDADitherer {
 /// Does nothing if the palette and settings are those in use. Otherwise it first finishes with the old ones.
 int ff_cuda_ditherer_set(CUDADevice *dev, CUDADitherer *d, const CUDAPalette *palette, const DitherSettings *settings);
 
-/// Does the whole job in one kernel and returns 1, if the mode and the output allow that. The job needs no argb.
+/// Whether the mode and the output allow ff_cuda_ditherer_direct().
+int ff_cuda_ditherer_can_go_direct(const CUDADitherer *d, const DitherJob *job);
+
+/// Does the whole job in one kernel. The job needs no argb.
 int ff_cuda_ditherer_direct(CUDADevice *dev, CUDADitherer *d, const DitherJob *job, const CUDAImage *src,
                             const AVFrame *from);
 

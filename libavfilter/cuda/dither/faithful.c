@@ -84,10 +84,10 @@ void ff_cuda_faithful_set(CUDADevice *dev, CUDAFaithful *f, const PaletteNodes *
     Inks inks        = {0};
 
     describe_inks(&inks, nodes, settings->keeps_tones);
-    f->nb_inks     = inks.count;
-    f->nb_pictures = 0;
-    f->args        = (FaithfulArgs){*lookup, ff_cuda_upload(dev, &f->inks, &inks, sizeof(inks)),
-                                    ff_cuda_reserve(dev, &f->reach, points * sizeof(Light))};
+    f->nb_inks = inks.count;
+    f->made    = MIXES_NONE;
+    f->args    = (FaithfulArgs){*lookup, ff_cuda_upload(dev, &f->inks, &inks, sizeof(inks)),
+                                ff_cuda_reserve(dev, &f->reach, points * sizeof(Light))};
     ff_cuda_launch(dev, &find_reach, (CUDAGrid){ff_cuda_blocks(points, 32), .threads = 32}, &f->args);
     upload_map(dev, f, settings);
 }
@@ -116,13 +116,13 @@ void ff_cuda_faithful_mix(CUDADevice *dev, CUDAFaithful *f, const DitherSettings
     a->out       = *indices;
     a->state     = ff_cuda_reserve(dev, &f->state, MIX_COUNT);
     a->mixes     = ff_cuda_reserve(dev, &f->mixes, (size_t)MIX_COUNT * PLAN_SIZE);
-    a->makes_all = f->nb_pictures;
+    a->makes_all = f->made != MIXES_NONE;
     if (!a->makes_all) {
         ff_cuda_clear(dev, a->state, MIX_COUNT);
         ff_cuda_launch(dev, &want_mixes, runs, a);
     }
-    for (a->first = 0; !ff_cuda_faithful_has_all_mixes(f) && a->first < MIX_COUNT; a->first += at_once)
+    for (a->first = 0; f->made != MIXES_ALL && a->first < MIX_COUNT; a->first += at_once)
         ff_cuda_launch(dev, &mode->faithful, (CUDAGrid){at_once / MIX_THREADS, .threads = MIX_THREADS}, a);
-    f->nb_pictures = FFMIN(f->nb_pictures + 1, 2);
+    f->made = a->makes_all ? MIXES_ALL : MIXES_OF_ONE_PICTURE;
     ff_cuda_launch(dev, &apply_mixes, runs, a);
 }

@@ -11,17 +11,15 @@
 #include "dither/faithful_args.h"
 #include "dither/modes.h"
 
+/// A first picture gets only the mixes that it needs, since it may be the only one.
+enum MadeMixes { MIXES_NONE, MIXES_OF_ONE_PICTURE, MIXES_ALL };
+
 typedef struct CUDAFaithful {
     FaithfulArgs args;
     int nb_inks;
-    int nb_pictures; ///< that have been mixed with these inks, up to 2
+    enum MadeMixes made;
     CUDABuffer inks, reach, state, mixes, map;
 } CUDAFaithful;
-
-static inline int ff_cuda_faithful_has_all_mixes(const CUDAFaithful *f)
-{
-    return f->nb_pictures == 2;
-}
 
 void ff_cuda_faithful_set(CUDADevice *dev, CUDAFaithful *f, const PaletteNodes *nodes, const PaletteLookup *lookup,
                           const DitherSettings *settings);

@@ -95,6 +95,7 @@ struct Dictionary {
     {
         if (previous >= 0 && !lane_id())
             phrases[next] = Phrase::leaf(previous, first_index);
+        sync_warp();
         next += previous >= 0;
         previous = code;
         put(code);
@@ -102,7 +103,6 @@ struct Dictionary {
         // Some decoders fail on a full dictionary that is not cleared.
         if (next == LZW_CODES && !is_last) {
             put(clear);
-            sync_warp();
             reset();
         }
     }

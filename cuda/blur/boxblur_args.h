@@ -18,20 +18,6 @@
 #define BLUR_ROW_WARPS  4           ///< the most rows in a block of the row kernels
 #define BLUR_ROW_SHARED (48 * 1024) ///< bytes that the row kernels may use for rows
 
-/// In the tiled kernels a thread has a stretch of words along a line. An odd number meets no bank twice.
-#define BLUR_STRETCH 33
-#define BLUR_LOADS   12 ///< the most vectors that a thread brings into a tile
-
-#define BLUR_TILE_ROWS      16 ///< of a block that blurs along them
-#define BLUR_ROW_STRETCHES  8
-#define BLUR_TILE_ROW_WORDS 360                                     ///< 8 more than a multiple of 32, for the banks
-#define BLUR_TILE_ROW_SPAN  (4 * BLUR_ROW_STRETCHES * BLUR_STRETCH) ///< bytes that a pass makes
-#define BLUR_TILE_ROW_REACH 320 ///< the most bytes from a window's first pixel to its last
-
-#define BLUR_TILE_VECTORS      4 ///< across a block that blurs down its columns
-#define BLUR_TILE_COLUMN_SPAN  (CUDA_THREADS / (4 * BLUR_TILE_VECTORS) * BLUR_STRETCH) ///< rows that a pass makes
-#define BLUR_TILE_COLUMN_REACH 238
-
 typedef struct BlurJob {
     CUDAPlane src, dst;
     int radius; ///< from 1 to (size - 1) / 2

@@ -15,9 +15,10 @@
  */
 
 #include "blur/mirror.cuh"
+#include "blur/tiled_args.h"
 #include "blur/window.cuh"
 
-using Stretch = uint32_t[BLUR_STRETCH];
+using Stretch = uint32_t[TILED_STRETCH];
 
 /// Words at any byte offset along a line, whose own words are STRIDE apart.
 template <int STEP, int STRIDE> struct Stream {
@@ -73,7 +74,7 @@ template <int STEP, int STRIDE> DEVICE void slide(const BlurJob &job, const uint
         sum[byte % STEP] += head.of(byte);
 
 #pragma unroll
-    for (int i = 0; i < BLUR_STRETCH; i++) {
+    for (int i = 0; i < TILED_STRETCH; i++) {
         const uint32_t in = entering.next(i), gone = leaving.next(i);
         const uint32_t pairs[2] = {permute_bytes(in, gone, 0x5140), permute_bytes(in, gone, 0x7362)};
 
@@ -102,7 +103,7 @@ template <int STEP, int STRIDE> struct Line {
         sync();
         if (is_needed) {
 #pragma unroll
-            for (int i = 0; i < BLUR_STRETCH; i++)
+            for (int i = 0; i < TILED_STRETCH; i++)
                 own[i * STRIDE] = out[i];
         }
     }
@@ -124,31 +125,36 @@ template <int STEP, int STRIDE> struct Line {
     }
 };
 
-/// Moves vectors 0, STRIDE, 2 STRIDE and so on below count, with all the loads under way at once.
-template <int MOST, int STRIDE, class From, class To> DEVICE void move_vectors(int count, From from, To to)
+/// Moves vectors 0, STRIDE, 2 STRIDE and so on below count <= LIMIT, with all the loads under way at once.
+template <int LIMIT, int STRIDE, class From, class To> DEVICE void move_vectors(int count, From from, To to)
 {
+    constexpr int MOST = (LIMIT + STRIDE - 1) / STRIDE;
     Vector held[MOST];
 
 #pragma unroll
     for (int n = 0; n < MOST; n++)
         if (n * STRIDE < count)
-            held[n] = from(n * STRIDE) ^ Vector {}; // clang would take a bare copy through local memory
+            held[n] = from(n * STRIDE) ^ splat(0); // clang would take a bare copy through local memory
 #pragma unroll
     for (int n = 0; n < MOST; n++)
         if (n * STRIDE < count)
             to(n * STRIDE) = held[n];
 }
 
+/// The most vectors of a row that a tile needs.
+constexpr int LOADED = (TILED_ROW_SPAN + TILED_ROW_REACH) / CUDA_VECTOR + 1;
+
 struct RowTiles {
-    Vector row[BLUR_TILE_ROWS][BLUR_TILE_ROW_WORDS / 4];
+    Vector row[TILED_ROWS][LOADED + 3]; ///< with one before the line
+    static_assert(sizeof(row[0]) % 128 == 4 * TILED_ROW_LANES, "the rows of a warp should use different banks");
 };
 
 /// Eight lanes share a row, so warps never wait for each other.
 template <class Pixel> DEVICE void blur_row_tile(const BlurJob &job, RowTiles &tiles)
 {
-    constexpr int STEP = sizeof(Pixel), LANES = BLUR_ROW_STRETCHES;
+    constexpr int STEP = sizeof(Pixel), LANES = TILED_ROW_LANES;
     const int own = (unsigned)thread_id() % LANES, row = (unsigned)thread_id() / LANES;
-    const int y = block_y() * BLUR_TILE_ROWS + row, width = job.src.width, halo = job.radius * job.passes;
+    const int y = block_y() * TILED_ROWS + row, width = job.src.width, halo = job.radius * job.passes;
     const int left = block_x() * job.share, bytes = y < job.src.height ? lesser(job.share, width * STEP - left) : 0;
 
     if (left >= width * STEP || y - row >= job.src.height)
@@ -163,7 +169,7 @@ template <class Pixel> DEVICE void blur_row_tile(const BlurJob &job, RowTiles &t
     Pixel *const pixels = (Pixel *)tile;
     const int zero = -from * (CUDA_VECTOR / STEP);
 
-    move_vectors<BLUR_LOADS - 1, LANES>(
+    move_vectors<LOADED, LANES>(
         lesser((end + CUDA_VECTOR - 1) >> 4, vectors_in(job.src)) - first, [&](int v) -> auto & { return src[v]; },
         [&](int v) -> auto & { return loaded[v]; });
     sync_warp();
@@ -172,17 +178,17 @@ template <class Pixel> DEVICE void blur_row_tile(const BlurJob &job, RowTiles &t
     for (int x = own; x < end / STEP - width; x += LANES)
         pixels[zero + width + x] = pixels[zero + width - 1 - x];
 
-    Line<STEP, 1> line = {(uint32_t *)tile + own * BLUR_STRETCH, bytes - 4 * own * BLUR_STRETCH, {}};
+    Line<STEP, 1> line = {(uint32_t *)tile + own * TILED_STRETCH, bytes - 4 * own * TILED_STRETCH, {}};
 
     line.blur(job, -halo * STEP & (CUDA_VECTOR - 1));
     line.put_back(true);
     sync_warp();
-    move_vectors<(BLUR_STRETCH + 3) / 4, LANES>(
+    move_vectors<TILED_ROW_SPAN / CUDA_VECTOR, LANES>(
         ((bytes + CUDA_VECTOR - 1) >> 4) - own, [&](int v) -> auto & { return tile[own + v]; },
         [&](int v) -> auto & { return dst[v]; });
 }
 
-KERNEL(blur_row_tiles, BlurArgs, BLUR_TILE_ROWS *BLUR_ROW_STRETCHES, 6)
+KERNEL(blur_row_tiles, BlurArgs, TILED_ROW_THREADS, 6)
 {
     SHARED(RowTiles, tiles);
     const BlurJob job = a.job[block_z()];
@@ -193,7 +199,7 @@ KERNEL(blur_row_tiles, BlurArgs, BLUR_TILE_ROWS *BLUR_ROW_STRETCHES, 6)
         blur_row_tile<uint16_t>(job, tiles);
 }
 
-KERNEL(blur_row_tiles_packed, BlurArgs, BLUR_TILE_ROWS *BLUR_ROW_STRETCHES)
+KERNEL(blur_row_tiles_packed, BlurArgs, TILED_ROW_THREADS)
 {
     SHARED(RowTiles, tiles);
     blur_row_tile<uint32_t>(a.job[0], tiles);
@@ -202,33 +208,33 @@ KERNEL(blur_row_tiles_packed, BlurArgs, BLUR_TILE_ROWS *BLUR_ROW_STRETCHES)
 /// A column of words is a line whose pixels have four bytes.
 KERNEL(blur_column_tiles, BlurArgs, CUDA_THREADS, 4)
 {
-    constexpr int WORDS = 4 * BLUR_TILE_VECTORS, ROWS_AT_ONCE = CUDA_THREADS / BLUR_TILE_VECTORS;
+    constexpr int WORDS = 4 * TILED_VECTORS, ROWS_AT_ONCE = CUDA_THREADS / TILED_VECTORS;
     const BlurJob job = a.job[block_z()];
     const unsigned own = thread_id();
-    const int left = block_x() * BLUR_TILE_VECTORS, vectors = vectors_in(job.src) - left;
+    const int left = block_x() * TILED_VECTORS, vectors = vectors_in(job.src) - left;
     const int top = block_y() * job.share, rows = lesser(job.share, job.src.height - top),
               halo = job.radius * job.passes;
 
     if (vectors <= 0 || rows <= 0)
         return;
 
-    const int column = own % BLUR_TILE_VECTORS, row = own / BLUR_TILE_VECTORS;
-    Vector *const tile = (Vector *)dynamic_shared() + BLUR_TILE_VECTORS;
+    const int column = own % TILED_VECTORS, row = own / TILED_VECTORS;
+    Vector *const tile = (Vector *)dynamic_shared() + TILED_VECTORS;
     CUDAPlane src = job.src;
 
     src.data += (left + column) * CUDA_VECTOR;
-    move_vectors<BLUR_LOADS, ROWS_AT_ONCE>(
+    move_vectors<TILED_COLUMN_SPAN + TILED_COLUMN_REACH, ROWS_AT_ONCE>(
         column < vectors ? rows + 2 * halo - row : 0,
         [&](int down) -> auto & { return vector_at(src, 0, mirror(top - halo + row + down, src.height)); },
-        [&](int down) -> auto & { return (tile + own)[down * BLUR_TILE_VECTORS]; });
+        [&](int down) -> auto & { return (tile + own)[down * TILED_VECTORS]; });
 
-    const int word = own % WORDS, first = own / WORDS * BLUR_STRETCH, count = word < 4 * vectors ? rows - first : 0;
+    const int word = own % WORDS, first = own / WORDS * TILED_STRETCH, count = word < 4 * vectors ? rows - first : 0;
     Line<4, WORDS> line = {(uint32_t *)tile + first * WORDS + word, 4 * (rows - first), {}};
     uint8_t *dst = (uint8_t *)&pixel_at<uint32_t>(job.dst, 4 * left + word, top + first);
 
     line.blur(job, 0);
 #pragma unroll
-    for (int i = 0; i < BLUR_STRETCH; i++, dst += (uint32_t)job.dst.pitch)
+    for (int i = 0; i < TILED_STRETCH; i++, dst += (uint32_t)job.dst.pitch)
         if (i < count)
             *(uint32_t *)dst = line.out[i];
 }

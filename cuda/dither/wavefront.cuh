@@ -64,7 +64,7 @@ template <class Stencil> struct Handed {
 };
 
 template <class Stencil> struct ChunkBuffers {
-    Channels pixels[DIFFUSE_CHUNK][DIFFUSE_BAND + 1]; // padded so that a porter meets no bank twice
+    Channels pixels[DIFFUSE_CHUNK][DIFFUSE_BAND + 8 / DIFFUSE_CHUNK]; // padded so that a porter meets no bank twice
     uint32_t indices[DIFFUSE_CHUNK][DIFFUSE_BAND + 32 / DIFFUSE_CHUNK];
     Handed<Stencil> from_above[DIFFUSE_CHUNK], to_below[DIFFUSE_CHUNK];
 };
@@ -85,6 +85,7 @@ template <class Stencil, class Method> struct Band {
     using Pixel = typename Method::Pixel;
     static constexpr int LAG = Stencil::REACH + 1, HANDED_WORDS = DIFFUSE_CHUNK * sizeof(Handed<Stencil>) / 4;
     static_assert(Stencil::REACH <= DIFFUSE_LEAD && 32 % DIFFUSE_CHUNK == 0, "chunks must match between bands");
+    static_assert(HANDED_WORDS <= 32, "the courier is one warp");
 
     /// The nearest pixel of the band.
     struct Place {
@@ -136,33 +137,27 @@ template <class Stencil, class Method> struct Band {
         }
     }
 
-    /// Floats travel inverted, since no error has all its bits set.
+    /// A lane has one float of a chunk. They travel inverted, since no error has all its bits set.
     DEVICE void carry_errors(Buffers &b, int chunk) const
     {
         const int all = chunks(DIFFUSE_BAND), wanted = chunk + 1 + DIFFUSE_BAND * LAG / DIFFUSE_CHUNK;
-        uint32_t *const words = job.handoff + DIFFUSE_HEADER;
+        const int i = lane_id();
+        uint32_t *const words = job.handoff + DIFFUSE_HEADER + i;
 
-#pragma unroll
-        for (int first = 0; first < HANDED_WORDS; first += 32) {
-            const int i = first + lane_id();
+        if (i >= HANDED_WORDS)
+            return;
+        if (chunk > 0)
+            store_live(&words[(number * all + chunk - 1) * HANDED_WORDS],
+                       ~bit_cast<uint32_t>(Method::carried(((const float *)b.to_below)[i])));
 
-            if (i < HANDED_WORDS && chunk > 0)
-                store_live(&words[(number * all + chunk - 1) * HANDED_WORDS + i],
-                           ~bit_cast<uint32_t>(Method::carried(((const float *)b.to_below)[i])));
+        uint32_t word = number && wanted < all ? 0 : ~0U;
+
+        for (int polls = 0; !word; polls++) {
+            if (polls == MAX_POLLS)
+                trap();
+            word = load_live(&words[((number - 1) * all + wanted) * HANDED_WORDS]);
         }
-#pragma unroll
-        for (int first = 0; first < HANDED_WORDS; first += 32) {
-            const int i = first + lane_id();
-            uint32_t word = i < HANDED_WORDS && number && wanted < all ? 0 : ~0U;
-
-            for (int polls = 0; !word; polls++) {
-                if (polls == MAX_POLLS)
-                    trap();
-                word = load_live(&words[((number - 1) * all + wanted) * HANDED_WORDS + i]);
-            }
-            if (i < HANDED_WORDS)
-                ((float *)b.from_above)[i] = bit_cast<float>(~word);
-        }
+        ((float *)b.from_above)[i] = bit_cast<float>(~word);
     }
 
     DEVICE void walk(Buffers &b)

@@ -8,7 +8,7 @@
 #include "libavutil/common.h"
 
 #include "blur/boxblur.h"
-#include "blur/boxblur_args.h"
+#include "blur/tiled.h"
 
 CUDA_KERNEL(blur_rows_8);
 CUDA_KERNEL(blur_rows_packed);
@@ -17,9 +17,6 @@ CUDA_KERNEL(blur_rows_float);
 CUDA_KERNEL(blur_columns_8);
 CUDA_KERNEL(blur_columns_16);
 CUDA_KERNEL(blur_columns_float);
-CUDA_KERNEL(blur_row_tiles);
-CUDA_KERNEL(blur_row_tiles_packed);
-CUDA_KERNEL(blur_column_tiles);
 
 /// At least. They grow with the radius, so that a block spends no more on its first window than on moving it.
 #define CHUNK_ROWS 8
@@ -31,40 +28,22 @@ typedef struct Stage {
     int is_tiled;
 } Stage;
 
-static int line_length(const BlurJob *job, int columns)
-{
-    return columns ? job->src.height : job->src.width;
-}
-
-/// From a window's first pixel to its last, in the unit of a tile's span.
-static int reach_of(const BlurJob *job, int columns)
-{
-    return 2 * job->radius * (columns ? 1 : job->src.step);
-}
-
-static int span_of(int columns)
-{
-    return columns ? BLUR_TILE_COLUMN_SPAN : BLUR_TILE_ROW_SPAN;
-}
-
 static int fits_tiles(const Stage *stage, const CUDAImage *image)
 {
     for (const BlurJob *job = stage->job; job < stage->job + image->nb_planes; job++)
-        if (job->passes && (~job->blurred || reach_of(job, stage->columns) >
-                                                 (stage->columns ? BLUR_TILE_COLUMN_REACH : BLUR_TILE_ROW_REACH)))
+        if (job->passes && !ff_cuda_tiled_passes(image, job, stage->columns))
             return 0;
-    return image->bytes == 1;
+    return 1;
 }
 
-/// The passes that one launch can make over a plane. Halos take at most half a tile, and are mirrored only once.
-static int passes_at_once(const Stage *stage, int plane)
+/// The passes that one launch can make over a plane. Between its passes, a scan keeps up to two rows in shared memory.
+static int passes_at_once(const Stage *stage, const CUDAImage *image, int plane)
 {
     const BlurJob *job = &stage->job[plane];
     const int rows     = BLUR_ROW_SHARED / (ff_cuda_vectors(&job->src) * CUDA_VECTOR);
 
-    if (stage->is_tiled && job->radius)
-        return FFMIN(1 + span_of(stage->columns) / 2 / reach_of(job, stage->columns),
-                     line_length(job, stage->columns) / job->radius);
+    if (stage->is_tiled && job->passes)
+        return ff_cuda_tiled_passes(image, job, stage->columns);
     return stage->columns ? 1 : rows < 2 ? rows + 1 : INT_MAX;
 }
 
@@ -117,29 +96,6 @@ static int plan_stages(CUDADevice *dev, CUDABlur *blur, Stage stages[4], const C
     return stage - stages;
 }
 
-static void launch_tiles(CUDADevice *dev, const CUDAImage *image, int columns, BlurArgs *args, int nb_jobs)
-{
-    CUDAGrid grid = {.z = nb_jobs, .threads = columns ? CUDA_THREADS : BLUR_TILE_ROWS * BLUR_ROW_STRETCHES};
-
-    for (BlurJob *job = args->job; job < args->job + nb_jobs; job++) {
-        const int reach = reach_of(job, columns), unit = columns ? 1 : CUDA_VECTOR,
-                  vectors = ff_cuda_vectors(&job->src);
-        const int length  = columns ? job->src.height : vectors;
-        const int tiles   = ff_cuda_blocks(length, (span_of(columns) - reach * (job->passes - 1)) / unit);
-
-        job->share = ff_cuda_blocks(length, tiles) * unit;
-        grid.x     = FFMAX(grid.x, columns ? ff_cuda_blocks(vectors, BLUR_TILE_VECTORS) : tiles);
-        grid.y     = FFMAX(grid.y, columns ? tiles : ff_cuda_blocks(job->src.height, BLUR_TILE_ROWS));
-        if (columns) // with a row before and one after, which are read for nothing
-            grid.shared = FFMAX(grid.shared, (BLUR_TILE_COLUMN_SPAN + reach + 2) * BLUR_TILE_VECTORS * CUDA_VECTOR);
-    }
-    ff_cuda_launch(dev,
-                   columns                        ? &blur_column_tiles
-                   : image->layout == CUDA_PACKED ? &blur_row_tiles_packed
-                                                  : &blur_row_tiles,
-                   grid, args);
-}
-
 static void launch_scans(CUDADevice *dev, const CUDAImage *image, int columns, const BlurArgs *args, int nb_jobs)
 {
     static const CUDAKernel *const kernels[][4] = {
@@ -174,7 +130,7 @@ void ff_cuda_blur(CUDADevice *dev, CUDABlur *blur, const CUDAImage *dst, const C
 
     for (int i = 0; i < src->nb_planes; i++) {
         for (int n = 0; n < nb_stages; n++)
-            launches[i] += ff_cuda_blocks(stages[n].job[i].passes, passes_at_once(&stages[n], i));
+            launches[i] += ff_cuda_blocks(stages[n].job[i].passes, passes_at_once(&stages[n], src, i));
         if (!launches[i])
             ff_cuda_copy_plane(dev, &dst->plane[i], &src->plane[i]);
     }
@@ -189,7 +145,7 @@ void ff_cuda_blur(CUDADevice *dev, CUDABlur *blur, const CUDAImage *dst, const C
             if (!stage->job[i].passes)
                 continue;
             *job        = stage->job[i];
-            job->passes = FFMIN(job->passes, passes_at_once(stage, i));
+            job->passes = FFMIN(job->passes, passes_at_once(stage, src, i));
             job->src    = current.plane[i];
             // A plane goes back and forth so that its last launch ends in dst.
             job->dst = current.plane[i] =
@@ -200,7 +156,7 @@ void ff_cuda_blur(CUDADevice *dev, CUDABlur *blur, const CUDAImage *dst, const C
         if (!nb_jobs)
             stage++;
         else if (stage->is_tiled)
-            launch_tiles(dev, src, stage->columns, &args, nb_jobs);
+            ff_cuda_blur_tiles(dev, src, stage->columns, &args, nb_jobs);
         else
             launch_scans(dev, src, stage->columns, &args, nb_jobs);
     }

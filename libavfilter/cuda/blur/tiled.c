@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Launches the blur of bytes with a small radius.
+ */
+
+#include "libavutil/common.h"
+
+#include "blur/tiled.h"
+#include "blur/tiled_args.h"
+
+CUDA_KERNEL(blur_row_tiles);
+CUDA_KERNEL(blur_row_tiles_packed);
+CUDA_KERNEL(blur_column_tiles);
+
+int ff_cuda_tiled_passes(const CUDAImage *image, const BlurJob *job, int columns)
+{
+    const int reach = 2 * job->radius * (columns ? 1 : job->src.step);
+    const int span = columns ? TILED_COLUMN_SPAN : TILED_ROW_SPAN, pixels = columns ? job->src.height : job->src.width;
+
+    if (image->bytes > 1 || ~job->blurred || reach > (columns ? TILED_COLUMN_REACH : TILED_ROW_REACH))
+        return 0;
+    // The passes may spoil half a tile, and their halo is mirrored only once.
+    return FFMIN(1 + span / 2 / reach, pixels / job->radius);
+}
+
+/// Cuts a line into equal shares of at most so much, and returns their number.
+static int share_out(BlurJob *job, int length, int most, int unit)
+{
+    const int tiles = ff_cuda_blocks(length, most / unit);
+
+    job->share = ff_cuda_blocks(length, tiles) * unit;
+    return tiles;
+}
+
+static void add_rows(CUDAGrid *grid, BlurJob *job)
+{
+    const int spoilt = 2 * job->radius * job->src.step * (job->passes - 1);
+    const int tiles  = share_out(job, ff_cuda_vectors(&job->src), TILED_ROW_SPAN - spoilt, CUDA_VECTOR);
+
+    grid->x = FFMAX(grid->x, tiles);
+    grid->y = FFMAX(grid->y, ff_cuda_blocks(job->src.height, TILED_ROWS));
+}
+
+static void add_columns(CUDAGrid *grid, BlurJob *job)
+{
+    const int tiles = share_out(job, job->src.height, TILED_COLUMN_SPAN - 2 * job->radius * (job->passes - 1), 1);
+
+    grid->x      = FFMAX(grid->x, ff_cuda_blocks(ff_cuda_vectors(&job->src), TILED_VECTORS));
+    grid->y      = FFMAX(grid->y, tiles);
+    grid->shared = FFMAX(grid->shared, TILED_COLUMN_SHARED(2 * job->radius));
+}
+
+void ff_cuda_blur_tiles(CUDADevice *dev, const CUDAImage *image, int columns, BlurArgs *args, int nb_jobs)
+{
+    const CUDAKernel *for_rows = image->layout == CUDA_PACKED ? &blur_row_tiles_packed : &blur_row_tiles;
+    CUDAGrid grid              = {.z = nb_jobs, .threads = columns ? CUDA_THREADS : TILED_ROW_THREADS};
+
+    for (int i = 0; i < nb_jobs; i++)
+        (columns ? add_columns : add_rows)(&grid, &args->job[i]);
+    ff_cuda_launch(dev, columns ? &blur_column_tiles : for_rows, grid, args);
+}

@@ -122,7 +122,8 @@ KERNEL(regions_rank, LabelArgs, CUDA_THREADS)
         if (a.regions.parent[label] != label || a.regions.box[label].area < a.min_area)
             return;
         uint64_t key = (uint64_t)a.regions.box[label].area << 32 | ~label;
-        for (int i = 0; i < a.max_regions && key > load_live(&a.list->largest[a.max_regions - 1]); i++)
+        const int places = key > load_live(&a.list->largest[a.max_regions - 1]) ? a.max_regions : 0;
+        for (int i = 0; i < places && key; i++)
             key = lesser(key, atomic_max(&a.list->largest[i], key));
         if (key)
             atomic_merge(&a.list->rest, a.regions.box[~(uint32_t)key]);

@@ -105,7 +105,7 @@ template <class Stencil> DEVICE void diffuse(const DiffuseArgs &a)
 
     if (block_x() >= a.nb_bands) {
         if (!block_y())
-            read_table(a, (block_x() - a.nb_bands) / DIFFUSE_READERS);
+            read_table(a, block_x() % DIFFUSE_SLICES); // neighbours tend to run on the same half
         return;
     }
     for (int i = thread_id(); i < 256; i += DIFFUSE_THREADS)

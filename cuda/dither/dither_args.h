@@ -44,14 +44,15 @@ typedef struct PackArgs {
     int bits;
 } PackArgs;
 
-#define DIFFUSE_BAND                     32 ///< rows: one for each lane of a warp
-#define DIFFUSE_FRAMES                   16 ///< the most in one launch
-#define DIFFUSE_THREADS                  128
-#define DIFFUSE_CHUNK                    4 ///< steps between a block's barriers
-#define DIFFUSE_LEAD                     2 ///< steps before the first pixel, in which errors from above its right arrive
+#define DIFFUSE_BAND    32 ///< rows: one for each lane of a warp
+#define DIFFUSE_FRAMES  16 ///< the most in one launch
+#define DIFFUSE_THREADS 128
+#define DIFFUSE_CHUNK   4 ///< steps between a block's barriers
+#define DIFFUSE_LEAD    2 ///< steps before the first pixel, in which errors from above its right arrive
+
 #define DIFFUSE_CHUNKS(width, rows, lag) ((DIFFUSE_LEAD + (width) + (rows) * (lag) + DIFFUSE_CHUNK - 1) / DIFFUSE_CHUNK)
 
-/// A job's handoff has a ticket counter, and then errors for each step of each band.
+/// A job's handoff has a ticket counter, and then up to 8 words for each step of each band, at a lag of up to 3.
 #define DIFFUSE_HEADER 32
 #define DIFFUSE_HANDOFF_WORDS(width, bands) \
     (DIFFUSE_HEADER + (bands)*DIFFUSE_CHUNKS(width, DIFFUSE_BAND, 3) * DIFFUSE_CHUNK * 8)

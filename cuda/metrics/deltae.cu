@@ -64,8 +64,7 @@ DEVICE uint32_t heat(float v)
            round_scaled(saturate(mad(3, v, -2)), 255);
 }
 
-/// Calls visit(x, y) for each run of every so many rows. The warps take them in turn, so all multiprocessors get as
-/// many.
+/// Calls visit(x, y) for each run of every so many rows. Warps take turns, which loads the multiprocessors evenly.
 template <int ROWS, class Visit> DEVICE void for_runs(const CUDAPlane &plane, Visit visit)
 {
     const unsigned across = (plane.width + CUDA_RUN_COLUMNS - 1) / CUDA_RUN_COLUMNS;

@@ -198,6 +198,13 @@ template <class To, class From> DEVICE To bit_cast(const From &from)
     return to;
 }
 
+/// One of two arguments. If they are small, nvcc would index them in local memory.
+template <class T> DEVICE T either(const T (&two)[2], bool second)
+{
+    const T both[2] = {two[0], two[1]};
+    return second ? T(both[1]) : T(both[0]);
+}
+
 DEVICE int lane_id() { return thread_id() & 31; }
 DEVICE int warp_id() { return thread_id() >> 5; }
 DEVICE int global_id() { return block_x() * block_size() + thread_id(); }

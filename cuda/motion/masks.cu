@@ -22,7 +22,7 @@ DEVICE uint32_t bits_from(const CUDAMask &mask, int x, int y)
 /// A warp makes a word. The square is cut at the edges.
 KERNEL(vote_on_mask, VoteArgs, CUDA_THREADS)
 {
-    const Vote v = a.vote[block_z()];
+    const Vote v = either(a.vote, block_z());
     const int x = block_x() * 32 + lane_id(), y = block_y() * (CUDA_THREADS / 32) + warp_id(),
               word = y * v.in.words + block_x();
     const int left = greater(x - v.radius, 0), right = lesser(x + v.radius + 1, v.in.width);

@@ -69,7 +69,7 @@ KERNEL(regions_label, JoinArgs, CUDA_THREADS)
         uint32_t parent[CUDA_THREADS * LABELS_PER_WORD];
     };
     SHARED(Forest, own);
-    const Regions r = a.of[block_y()];
+    const Regions r = either(a.of, block_y());
     const int word = global_id();
     const uint32_t first = block_x() * CUDA_THREADS * LABELS_PER_WORD;
 
@@ -90,9 +90,9 @@ KERNEL(regions_label, JoinArgs, CUDA_THREADS)
 }
 
 /// Joins across blocks.
-KERNEL(regions_join, JoinArgs, CUDA_THREADS)
+KERNEL(regions_join, JoinArgs, CUDA_THREADS, 1)
 {
-    const Regions r = a.of[block_y()];
+    const Regions r = either(a.of, block_y());
 
     if (thread_id() > r.mask.words)
         return;

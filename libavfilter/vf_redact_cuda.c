@@ -17,7 +17,7 @@
 #define DEFAULT_MARGIN 0.15
 #define DEFAULT_HOLD   3
 
-enum { ORIENTATION_UPRIGHT, ORIENTATION_STORED };
+enum { ORIENTATION_UPRIGHT, ORIENTATION_STORED, ORIENTATION_STRETCHED };
 
 /// What lasts across a rebuilt graph.
 typedef struct Boxes {
@@ -102,14 +102,41 @@ static int load_listed(AVFilterContext *ctx, int width, int height)
     return check_listed(ctx, reader.nb_read);
 }
 
+/// The first input of the nearest such filter upstream, if there is one.
+static const AVFilterLink *input_of(const AVFilterLink *link, const char *filter)
+{
+    while (link->src->nb_inputs && strcmp(link->src->filter->name, filter) != 0)
+        link = link->src->inputs[0];
+    return link->src->nb_inputs ? link->src->inputs[0] : NULL;
+}
+
+/// Most detectors take no notice of the pixels' shape, but convert_cuda does.
+static int check_stretching(AVFilterContext *ctx)
+{
+    const AVFilterLink *own = ctx->inputs[0];
+
+    for (const AVFilterLink *link = own; (link = input_of(link, "convert_cuda"));) {
+        const AVRational shape = link->sample_aspect_ratio;
+
+        if (!shape.num || shape.num == shape.den || (link->w == own->w && link->h == own->h) ||
+            (link->w == own->h && link->h == own->w))
+            continue;
+        av_log(
+            ctx, AV_LOG_ERROR,
+            "The video's pixels are not square, and convert_cuda made %dx%d into %dx%d, so the boxes might mean either. "
+            "If they are for the first size, give it to convert_cuda as w and h; else give orientation=stretched.\n",
+            link->w, link->h, own->w, own->h);
+        return AVERROR(EINVAL);
+    }
+    return 0;
+}
+
 /// No filter moves framediff_cuda's regions along with the picture.
 static int check_motion_source(AVFilterContext *ctx)
 {
-    const AVFilterLink *own = ctx->inputs[0], *link = own;
+    const AVFilterLink *own = ctx->inputs[0], *link = input_of(own, "framediff_cuda");
 
-    while (link->src->nb_inputs && strcmp(link->src->filter->name, "framediff_cuda") != 0)
-        link = link->src->inputs[0];
-    if (!link->src->nb_inputs || (link->w == own->w && link->h == own->h))
+    if (!link || (link->w == own->w && link->h == own->h))
         return 0;
     av_log(ctx, AV_LOG_ERROR,
            "framediff_cuda's regions are for %dx%d, and the picture is %dx%d. Scale before it, or after this filter.\n",
@@ -125,6 +152,8 @@ static int configure(AVFilterContext *ctx)
 
     s->f.out_format = CUDA_PASS_THROUGH;
     if ((s->boxes_file && (ret = load_listed(ctx, in->plane[0].width, in->plane[0].height)) < 0) ||
+        (s->boxes_file && !s->boxes.are_fractions && s->orientation != ORIENTATION_STRETCHED &&
+         (ret = check_stretching(ctx)) < 0) ||
         (s->carried && (ret = check_motion_source(ctx)) < 0))
         return ret;
     return ff_cuda_redactor_configure(&s->f.dev, &s->redactor, in, &s->polygons, s->mask);
@@ -318,9 +347,10 @@ static const AVOption redact_cuda_options[] = {
     { "hold", "frames for which a box is kept before and after it is seen; -1 for 3, or 0 with invert", OFFSET(hold), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, 10000, CUDA_OPTION },
     { "first_frame", "the file's number for the first frame", OFFSET(first_frame), AV_OPT_TYPE_INT, { .i64 = 1 }, 0, INT_MAX, CUDA_OPTION },
     { "frame_rate", "number frames by their time at this rate, with first_frame at time 0; 0 counts them", OFFSET(frame_rate), AV_OPT_TYPE_RATIONAL, { .dbl = 0 }, 0, 100000, CUDA_OPTION },
-    { "orientation", "what boxes_file and polygon refer to", OFFSET(orientation), AV_OPT_TYPE_INT, { .i64 = ORIENTATION_UPRIGHT }, 0, ORIENTATION_STORED, CUDA_OPTION, .unit = "orientation" },
+    { "orientation", "what boxes_file and polygon refer to", OFFSET(orientation), AV_OPT_TYPE_INT, { .i64 = ORIENTATION_UPRIGHT }, 0, ORIENTATION_STRETCHED, CUDA_OPTION, .unit = "orientation" },
     CUDA_CHOICE("orientation", "upright", "the picture as it is shown; a turned one is refused", ORIENTATION_UPRIGHT),
     CUDA_CHOICE("orientation", "stored",  "the picture as it is stored",                         ORIENTATION_STORED),
+    CUDA_CHOICE("orientation", "stretched", "upright, and after its pixels were made square",    ORIENTATION_STRETCHED),
     { NULL }
 };
 

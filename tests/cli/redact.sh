@@ -91,3 +91,14 @@ test_redaction_of_a_turned_clip() {
     ff -noautorotate -i turned.mkv -vf hwupload,redact_cuda=boxes.txt:orientation=stored -f null -
     ff -noautorotate -i turned.mkv -vf convert_cuda,redact_cuda=boxes.txt -f null -
 }
+
+test_redaction_of_pixels_that_are_not_square() {
+    stock -lavfi color=white:s=88x48:d=0.04,setsar=16/11 -c:v ffv1 wide.mkv
+    echo 1,1,61,9,10,8 >boxes.txt
+    set -- redact_cuda=boxes.txt:mode=fill:margin=0
+    refused '88x48 into 128x48' ff -i wide.mkv -vf "convert_cuda,boxblur_cuda=0,$1" -f null -
+    for way in "convert_cuda=88:48,$1" "convert_cuda,$1:orientation=stretched"; do
+        ff -i wide.mkv -vf "$way,hwdownload,format=yuv420p,crop=10:8:60:8,extractplanes=y" -f rawvideo box.gray
+        equal "$(od -An -v -tu1 box.gray | xargs -n 1 | sort -u)" 16
+    done
+}

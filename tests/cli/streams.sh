@@ -65,8 +65,9 @@ test_palette_input_across_a_rebuild() {
     make_shrinking_clip
     stock -i in1.png -vf palettegen -update 1 palette.png
     graph='[0:v]format=bgra,hwupload[v];[v][1:v]dither_cuda=palette=input:format=pal8'
-    checksums ff -i in%d.png -i palette.png -lavfi "$graph" -noautoscale >whole
-    checksums ff -i in%d.png -i palette.png -lavfi "$graph" -frames:v 3 >parts
+    # Paced, so that the clip has not shrunk by the time the palette arrives and the graph is configured.
+    checksums ff -re -framerate 2 -i in%d.png -i palette.png -lavfi "$graph" -noautoscale >whole
+    checksums ff -re -framerate 2 -i in%d.png -i palette.png -lavfi "$graph" -frames:v 3 >parts
     checksums ff -start_number 4 -i in%d.png -i palette.png -lavfi "$graph" >>parts
     same parts whole
 }

@@ -15,10 +15,7 @@ struct Cover {
     int level[4];    ///< for each word
 };
 
-DEVICE uint32_t bits_between(int from, int to)
-{
-    return funnel_right(~0U, 0, greater(32 - to, 0)) & ~funnel_right(~0U, 0, greater(32 - from, 0));
-}
+DEVICE uint32_t bits_between(int from, int to) { return first_bits(to) & ~first_bits(from); }
 
 /// The 32 columns from x on that a shape touches in a row of chroma samples.
 DEVICE uint32_t columns_of(const RedactArgs &a, const RedactShape &s, int x, int y)

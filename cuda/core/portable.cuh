@@ -210,6 +210,9 @@ DEVICE int warp_id() { return thread_id() >> 5; }
 DEVICE int global_id() { return block_x() * block_size() + thread_id(); }
 DEVICE int lowest_bit(uint32_t v) { return highest_bit(v & -v); }
 
+/// Ones in the first n bits, for any n.
+DEVICE uint32_t first_bits(int n) { return funnel_right(~0U, 0, greater(32 - n, 0)); }
+
 DEVICE bool warp_any(bool condition) { return lanes_where(condition); }
 
 /// How many of the lanes before this one have their bit set.

@@ -60,7 +60,7 @@ DEVICE Vector first_bytes(int n)
     Vector mask;
 #pragma unroll
     for (int i = 0; i < 4; i++)
-        mask.w[i] = funnel_right(~0U, 0, greater(32 * (i + 1) - 8 * n, 0));
+        mask.w[i] = first_bits(8 * n - 32 * i);
     return mask;
 }
 

@@ -65,7 +65,7 @@ DEVICE uint32_t heat(float v)
 }
 
 /// Calls visit(x, y) for each run of every so many rows. Warps take turns, which loads the multiprocessors evenly.
-template <int ROWS, class Visit> DEVICE void for_runs(const CUDAPlane &plane, Visit visit)
+template <int ROWS, class Visit> DEVICE void sweep_runs(const CUDAPlane &plane, Visit visit)
 {
     const unsigned across = (plane.width + CUDA_RUN_COLUMNS - 1) / CUDA_RUN_COLUMNS;
     const unsigned first = warp_id() * grid_width() + block_x(), warps = CUDA_RUN_ROWS * grid_width();
@@ -124,7 +124,7 @@ DEVICE void compare(const DeltaEArgs &a)
     curves.of[0].load(a.source[0].transform.curve);
     curves.of[1].load(a.source[1].transform.curve);
     histogram.clear();
-    for_runs<1>(a.ranks, [&](int x, int y) {
+    sweep_runs<1>(a.ranks, [&](int x, int y) {
         const int inside = a.ranks.width - x;
         LabRun main, reference = {};
         float e[CUDA_RUN], peak = 0;
@@ -181,7 +181,7 @@ KERNEL(percentile_refine, PercentileArgs, CUDA_THREADS)
     const uint32_t coarse = a.state->totals.p95, width = DELTAE_BIN_START(DELTAE_BIN(coarse) + 1) - coarse;
 
     histogram.clear();
-    for_runs<AT_ONCE>(a.ranks, [&](int x, int top) {
+    sweep_runs<AT_ONCE>(a.ranks, [&](int x, int top) {
         int peaks[AT_ONCE], ranks[AT_ONCE][CUDA_RUN] = {};
 
 #pragma unroll

@@ -52,7 +52,7 @@ DEVICE void mark(const CUDAMask &mask, const FrameDiffJob &job, uint32_t bits, i
 {
     x <<= job.log2_w;
     bits = job.log2_w ? double_bits(bits) : bits;
-    bits &= funnel_right(~0U, 0, greater(32 - (mask.width - x), 0));
+    bits &= first_bits(mask.width - x);
     for (int row = y << job.log2_h; row < lesser((y + 1) << job.log2_h, mask.height); row++)
         atomic_or(&mask.bits[row * mask.words + x / 32], bits << x % 32);
 }

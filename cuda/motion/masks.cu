@@ -8,9 +8,6 @@
 #include "motion/model_args.h"
 #include "regions/box.cuh"
 
-/// Ones in the first n bits, for any n.
-DEVICE uint32_t first_bits(int n) { return funnel_right(~0U, 0, greater(32 - n, 0)); }
-
 /// The 32 pixels of a row from x on, which is inside it.
 DEVICE uint32_t bits_from(const CUDAMask &mask, int x, int y)
 {

@@ -1,4 +1,4 @@
-# Turns the option list that ffmpeg -h prints for "name" into a table, in "format": md or texi.
+# Turns the option list that ffmpeg -h prints for "name", of "kind" filter or encoder, into a table, in "format": md or texi.
 
 function escape(text) {
     if (format == "md") gsub(/\|/, "\\|", text)
@@ -6,10 +6,15 @@ function escape(text) {
     return text
 }
 
+# Only filters take commands.
+function last_cell(text) {
+    return kind == "filter" ? " " text " |" : ""
+}
+
 function end_option() {
     if (option == "") return
     if (format == "md") {
-        printf "| `%s`%s | %s%s | %s | %s | %s |\n", option, alias, escape(help), choices, range, escape(value), command
+        printf "| `%s`%s | %s%s | %s | %s |%s\n", option, alias, escape(help), choices, range, escape(value), last_cell(command)
         return
     }
     printf "@item %s%s\n%s.\n", option, alias, escape(toupper(substr(help, 1, 1)) substr(help, 2))
@@ -22,7 +27,7 @@ function end_option() {
 
 $0 == name " AVOptions:" {
     inside = 1
-    if (format == "md") print "| option | meaning | range | default | `sendcmd` can change it |\n| --- | --- | --- | --- | --- |"
+    if (format == "md") print "| option | meaning | range | default |" last_cell("`sendcmd` can change it") "\n| --- | --- | --- | --- |" last_cell("---")
     else print "@table @option"
     next
 }

@@ -10,7 +10,7 @@ set -eu
 options() {
     kind=filter
     [ "$(dirname "$(source_of "$1")")" = libavfilter ] || kind=encoder
-    "$ffmpeg" -hide_banner -h "$kind=$1" | awk -v name="$1" -v format="$2" -f tools/docs/options.awk
+    "$ffmpeg" -hide_banner -h "$kind=$1" | awk -v name="$1" -v kind="$kind" -v format="$2" -f tools/docs/options.awk
 }
 
 # Markdown's code spans and links, as Texinfo.

@@ -90,15 +90,45 @@ test_redaction_of_a_turned_clip() {
     refused 'put convert_cuda before' ff -noautorotate -i turned.mkv -vf hwupload,redact_cuda=boxes.txt -f null -
     ff -noautorotate -i turned.mkv -vf hwupload,redact_cuda=boxes.txt:orientation=stored -f null -
     ff -noautorotate -i turned.mkv -vf convert_cuda,redact_cuda=boxes.txt -f null -
+    stored=redact_cuda=boxes.txt:orientation=stored
+    refused 'has been turned' ff -noautorotate -i turned.mkv -vf convert_cuda,$stored -f null -
+    refused 'has been turned' ff -i turned.mkv -vf hwupload,$stored -f null -
+    ff -noautorotate -i turned.mkv -vf convert_cuda=upright=0,$stored -f null -
+    ff -i plain.mkv -vf convert_cuda,$stored -f null -
 }
 
 test_redaction_of_pixels_that_are_not_square() {
     stock -lavfi color=white:s=88x48:d=0.04,setsar=16/11 -c:v ffv1 wide.mkv
     echo 1,1,61,9,10,8 >boxes.txt
     set -- redact_cuda=boxes.txt:mode=fill:margin=0
-    refused '88x48 into 128x48' ff -i wide.mkv -vf "convert_cuda,boxblur_cuda=0,$1" -f null -
-    for way in "convert_cuda=88:48,$1" "convert_cuda,$1:orientation=stretched"; do
+    for way in convert_cuda,boxblur_cuda=0 scale=127:48,hwupload scale=128:48,transpose,convert_cuda; do
+        refused 'not square, and the filters made 88x48' ff -i wide.mkv -vf "$way,$1" -f null -
+    done
+    for way in "convert_cuda=88:48,$1" "convert_cuda,$1:orientation=stretched" "crop=80:48:0:0,hwupload,$1"; do
         ff -i wide.mkv -vf "$way,hwdownload,format=yuv420p,crop=10:8:60:8,extractplanes=y" -f rawvideo box.gray
         equal "$(od -An -v -tu1 box.gray | xargs -n 1 | sort -u)" 16
+    done
+}
+
+test_redaction_warns_of_a_scaled_or_cropped_picture() {
+    echo 1,1,2,2,4,4 >boxes.txt
+    for way in scale=64:32,hwupload convert_cuda=16 crop=24:16,hwupload; do
+        ff -v warning -lavfi "$WHITE,$way,redact_cuda=boxes.txt" -f null - 2>log
+        equal "$(grep -c 'made 32x16 into .* they will miss' log)" 1
+    done
+    ff -v warning -lavfi "$WHITE,transpose,convert_cuda,redact_cuda=boxes.txt" -f null - 2>log
+    equal "$(cat log)" ''
+}
+
+test_redaction_of_motion_in_a_turned_clip() {
+    stock -lavfi "$WHITE,drawbox=2:2:4:4:gray:fill:enable=n" -frames:v 2 -c:v ffv1 plain.mkv
+    stock -display_rotation 180 -i plain.mkv -c copy turned.mkv
+    set -- framediff_cuda=output=source redact_cuda=mode=fill:color=white:margin=0,hwdownload,format=yuv444p,extractplanes=y
+    for way in convert_cuda hwdownload,format=yuv444p,hflip,hwupload; do
+        refused 'turns or mirrors' ff -noautorotate -i turned.mkv -vf "hwupload,$1,$way,$2" -f null -
+    done
+    for way in "convert_cuda,$1" "hwupload,$1" "hwupload,$1,convert_cuda=upright=0"; do
+        ff -noautorotate -i turned.mkv -vf "$way,$2" -f rawvideo hidden.gray
+        equal "$(od -An -v -tu1 hidden.gray | xargs -n 1 | sort -u)" 235
     done
 }

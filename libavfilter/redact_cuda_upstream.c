@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Checks of the filters before redact_cuda.
+ */
+
+#include <math.h>
+#include <string.h>
+
+#include "libavutil/avstring.h"
+
+#include "core/turn.h"
+#include "graph/filter.h"
+#include "redact_cuda_upstream.h"
+
+/// The first input of the link's source, if that is video.
+static AVFilterLink *upstream(const AVFilterLink *link)
+{
+    return link->src->nb_inputs && link->src->inputs[0]->type == AVMEDIA_TYPE_VIDEO ? link->src->inputs[0] : NULL;
+}
+
+/// Whether a filter turns or mirrors the picture between an earlier link, or NULL for the source, and this one.
+static int is_turned_since(AVFilterLink *link, const AVFilterLink *earlier)
+{
+    for (; link != earlier && upstream(link); link = upstream(link))
+        if (av_match_name(link->src->filter->name, "hflip,vflip,rotate,transpose,transpose_cuda") ||
+            ff_cuda_turn_by(link_display_matrix(link)) != ff_cuda_turn_by(link_display_matrix(upstream(link))))
+            return 1;
+    return 0;
+}
+
+/// How far the link's pixels are from square, whichever way the picture is turned.
+static double squeeze(const AVFilterLink *link)
+{
+    return link->sample_aspect_ratio.num ? fabs(log(av_q2d(link->sample_aspect_ratio))) : 0;
+}
+
+int ff_redact_check_size(AVFilterContext *ctx)
+{
+    const AVFilterLink *own = ctx->inputs[0], *other = NULL;
+
+    for (const AVFilterLink *link = own; link; link = upstream(link)) {
+        if ((link->w == own->w && link->h == own->h) || (link->w == own->h && link->h == own->w))
+            continue;
+        other = link;
+        if (squeeze(link) <= 2 * squeeze(own))
+            continue;
+        av_log(
+            ctx, AV_LOG_ERROR,
+            "The video's pixels are not square, and the filters made %dx%d into %dx%d, so the boxes might mean either. "
+            "If they are for the first size, keep it until this filter, as with convert_cuda's w and h; else give orientation=stretched.\n",
+            link->w, link->h, own->w, own->h);
+        return AVERROR(EINVAL);
+    }
+    if (other)
+        av_log(
+            ctx, AV_LOG_WARNING,
+            "The filters made %dx%d into %dx%d. If the boxes are for the first size, they will miss: scale and crop after this filter.\n",
+            other->w, other->h, own->w, own->h);
+    return 0;
+}
+
+int ff_redact_check_stored(AVFilterContext *ctx)
+{
+    if (!is_turned_since(ctx->inputs[0], NULL))
+        return 0;
+    av_log(ctx, AV_LOG_ERROR,
+           "The boxes are for the picture as it is stored, but it has been turned or mirrored. "
+           "Give convert_cuda upright=0, and ffmpeg -noautorotate.\n");
+    return AVERROR(EINVAL);
+}
+
+int ff_redact_check_motion(AVFilterContext *ctx)
+{
+    AVFilterLink *own = ctx->inputs[0], *link = own;
+
+    while (link && strcmp(link->src->filter->name, "framediff_cuda") != 0)
+        link = upstream(link);
+    if (!link)
+        return 0;
+    if (is_turned_since(own, link)) {
+        av_log(ctx, AV_LOG_ERROR,
+               "A filter after framediff_cuda turns or mirrors the picture, but not its regions. "
+               "Put that filter, such as convert_cuda, before framediff_cuda, or after this filter.\n");
+        return AVERROR(EINVAL);
+    }
+    if (link->w != own->w || link->h != own->h) {
+        av_log(
+            ctx, AV_LOG_ERROR,
+            "framediff_cuda's regions are for %dx%d, and the picture is %dx%d. Scale before it, or after this filter.\n",
+            link->w, link->h, own->w, own->h);
+        return AVERROR(EINVAL);
+    }
+    return 0;
+}

@@ -12,6 +12,32 @@
 #define MAX_HELD_BYTES  (2LL << 30)
 #define MAX_HELD_FRAMES 10000
 
+/// An open gap reaches at least to this time. The next frame's start counts, since durations may be wrong or missing.
+static void widen_gap(FrameGaps *gaps, int64_t end)
+{
+    if (gaps->is_open)
+        gaps->total = av_sat_add64(gaps->total, av_sat_sub64(end, gaps->end));
+    gaps->end = end;
+}
+
+static void note_dropped(FrameDiffQueue *q, const AVFrame *frame)
+{
+    if (!q->closes_gaps || frame->pts == AV_NOPTS_VALUE)
+        return;
+    widen_gap(&q->gaps, frame->pts);
+    q->gaps.is_open = 1;
+    widen_gap(&q->gaps, av_sat_add64(frame->pts, frame->duration));
+}
+
+void ff_framediff_queue_retime(FrameDiffQueue *q, AVFrame *frame)
+{
+    if (frame->pts == AV_NOPTS_VALUE)
+        return;
+    widen_gap(&q->gaps, frame->pts);
+    q->gaps.is_open = 0;
+    frame->pts      = av_sat_sub64(frame->pts, q->gaps.total);
+}
+
 /// Discards the held frames from before a time, and any beyond the limit.
 static void forget_held(AVFilterContext *ctx, FrameDiffQueue *q, int64_t before)
 {
@@ -28,6 +54,7 @@ static void forget_held(AVFilterContext *ctx, FrameDiffQueue *q, int64_t before)
                    most);
         av_fifo_drain2(q->held_times, 1);
         av_frame_free(&q->dropped);
+        note_dropped(q, f->deferred[0]);
         if (q->keeps_ends && !av_fifo_can_read(q->held_times))
             FFSWAP(AVFrame *, q->dropped, f->deferred[0]);
         ff_cuda_filter_discard(ctx, 1);
@@ -47,6 +74,8 @@ static int send_on(AVFilterContext *ctx, FrameDiffQueue *q, int is_cut, int star
         f->deferred[i]->flags     = (f->deferred[i]->flags & ~AV_FRAME_FLAG_KEY) | (is_key ? AV_FRAME_FLAG_KEY : 0);
         f->deferred[i]->pict_type = is_key ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
     }
+    for (int i = 0; i < count; i++)
+        ff_framediff_queue_retime(q, f->deferred[i]);
     q->has_sent = 1;
     av_fifo_reset2(q->held_times);
     av_frame_free(&q->dropped);

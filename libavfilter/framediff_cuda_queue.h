@@ -25,11 +25,18 @@ typedef struct QueuedFrame {
     int is_first;
 } QueuedFrame;
 
+/// In the link's time base.
+typedef struct FrameGaps {
+    int64_t total;
+    int is_open;
+    int64_t end; ///< of the latest dropped frame, while the gap is open
+} FrameGaps;
+
 /// The filter's deferred frames are those that may become a pre-roll, and then those that are undecided.
 typedef struct FrameDiffQueue {
-    int drop, key_frames;        ///< options
-    int64_t pre_roll, post_roll; ///< options
-    int keeps_ends;              ///< whether the first and last frames always go on
+    int drop, closes_gaps, key_frames; ///< options
+    int64_t pre_roll, post_roll;       ///< options
+    int keeps_ends;                    ///< whether the first and last frames always go on
     CUDAStatsFile stats;
     MotionEvents events;
 
@@ -39,11 +46,15 @@ typedef struct FrameDiffQueue {
     AVFrame *dropped; ///< the latest frame, if it was dropped
     int is_recording, has_sent, has_warned;
     int64_t last_motion;
+    FrameGaps gaps;
 } FrameDiffQueue;
 
 /// Takes the filter's out_frame.
 int ff_framediff_queue_add(AVFilterContext *ctx, FrameDiffQueue *q, const AVFrame *in, const QueuedFrame *frame,
                            enum CutVerdict verdict);
+
+/// Closes the gaps before a frame that is about to go on.
+void ff_framediff_queue_retime(FrameDiffQueue *q, AVFrame *frame);
 
 /// Decides on all frames. is_cut is for the first undecided one.
 int ff_framediff_queue_drain(AVFilterContext *ctx, FrameDiffQueue *q, int is_cut);

@@ -8,6 +8,7 @@
 #include "libavutil/pixdesc.h"
 
 #include "colour/lab.h"
+#include "core/losses.h"
 #include "graph/filter.h"
 #include "graph/stats_file.h"
 #include "metrics/verdict.h"
@@ -116,6 +117,7 @@ static int measure(AVFilterContext *ctx, const AVFrame *in, const AVFrame *refer
     if ((ret = resize_reference(s, reference)) < 0 || (ret = prepare_sources(ctx, args.source, frames)) < 0 ||
         (ret = ff_cuda_deltae(&f->dev, &s->deltae, &args, wants_verdict(s), &s->result)) < 0)
         return ret;
+    ff_cuda_warn_of_mismatch(ctx, &f->warned, in, reference);
     ff_cuda_verdict_tags(ctx, &s->verdict, f->in, frames, s->trc);
     ff_cuda_verdict_add(&s->verdict, &s->result,
                         in->pts == AV_NOPTS_VALUE ? 0 : in->pts * av_q2d(ctx->inputs[0]->time_base));

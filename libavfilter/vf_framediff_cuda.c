@@ -8,6 +8,7 @@
 #include "libavutil/pixdesc.h"
 
 #include "colour/yuv.h"
+#include "core/losses.h"
 #include "framediff_cuda_queue.h"
 #include "motion/framediff.h"
 #include "motion/framediff_report.h"
@@ -42,6 +43,7 @@ typedef struct FrameDiffCUDAContext {
 
     CUDAZones zones;
     int zones_changed;
+    int zones_width, zones_height; ///< of the first picture that had zones
 
     int started;
     int64_t nb_frames;
@@ -122,6 +124,9 @@ static int inherit(AVFilterContext *ctx, AVFilterContext *old)
     s->freeze_start       = before->freeze_start;
     s->time               = before->time;
     s->nb_frames          = before->nb_frames;
+    s->queue.gaps         = before->queue.gaps;
+    s->zones_width        = before->zones_width;
+    s->zones_height       = before->zones_height;
     return 0;
 }
 
@@ -218,6 +223,7 @@ static void bypass(AVFilterContext *ctx, const AVFrame *in)
     tick(ctx, in);
     ff_cuda_events_end(&s->f.keys, &s->queue.events, NULL);
     restart(ctx, in);
+    ff_framediff_queue_retime(&s->queue, s->f.out_frame);
 }
 
 static int paint(AVFilterContext *ctx, const AVFrame *in)
@@ -339,6 +345,24 @@ static int start_from_scene(AVFilterContext *ctx, const AVFrame *in, const AVFra
     return 0;
 }
 
+static void draw_zones(AVFilterContext *ctx, const AVFrame *in)
+{
+    FrameDiffCUDAContext *s = ctx->priv;
+    const CUDAZones *z      = &s->zones;
+
+    ff_cuda_framediff_watch(&s->f.dev, &s->framediff, &s->f.in[0], z);
+    s->zones_changed = 0;
+    if (!z->watch.count && !z->ignore.count)
+        return;
+    if (!s->zones_width) {
+        s->zones_width  = in->width;
+        s->zones_height = in->height;
+    }
+    ff_cuda_warn_of_zones(ctx, &s->f.warned, in,
+                          (in->width != s->zones_width || in->height != s->zones_height) &&
+                              (ff_cuda_polygons_have_pixels(&z->watch) || ff_cuda_polygons_have_pixels(&z->ignore)));
+}
+
 static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second)
 {
     FrameDiffCUDAContext *s = ctx->priv;
@@ -352,8 +376,9 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     if ((second && s->ref == REF_INPUT && (ret = check_formats(ctx)) < 0) || (ret = ff_cuda_filter_output(ctx, in)) < 0)
         return ret;
     if (s->zones_changed)
-        ff_cuda_framediff_watch(&f->dev, &s->framediff, &f->in[0], &s->zones);
-    s->zones_changed = 0;
+        draw_zones(ctx, in);
+    if (second)
+        ff_cuda_warn_of_mismatch(ctx, &f->warned, in, second);
     if (q.is_first)
         restart(ctx, in);
     if ((ret = f->dev.error) < 0 || (q.is_first && s->empty_scene && (ret = start_from_scene(ctx, in, second)) < 0) ||
@@ -399,7 +424,9 @@ static int flush(AVFilterContext *ctx)
 {
     FrameDiffCUDAContext *s = ctx->priv;
 
-    FFSWAP(AVFrame *, s->queue.dropped, s->f.out_frame); // so that the clip keeps its length
+    if (!s->queue.closes_gaps) // the last frame goes on, so that the clip keeps its length
+        FFSWAP(AVFrame *, s->queue.dropped, s->f.out_frame);
+    s->f.shortened = s->queue.gaps.total;
     av_frame_unref(s->previous_frame);
     return finish(ctx);
 }
@@ -425,7 +452,7 @@ static av_cold int init(AVFilterContext *ctx)
         s->max_regions = plain ? 0 : DEFAULT_REGIONS;
     if (s->ref == REF_MODEL && s->output == OUTPUT_DIFF)
         s->output = OUTPUT_MASK;
-    s->queue.drop |= s->queue.pre_roll || s->queue.post_roll;
+    s->queue.drop |= s->queue.pre_roll || s->queue.post_roll || s->queue.closes_gaps;
     s->freeze_start = AV_NOPTS_VALUE;
     if (!(s->previous_frame = av_frame_alloc()) ||
         !(s->queue.held_times = av_fifo_alloc2(64, sizeof(int64_t), AV_FIFO_FLAG_AUTO_GROW)))
@@ -502,6 +529,7 @@ static const AVOption framediff_cuda_options[] = {
     { "key_frames",  "mark only these as key frames, for -force_key_frames source", OFFSET(queue.key_frames), AV_OPT_TYPE_FLAGS, { .i64 = 0 }, 0, KEY_AT_CUTS | KEY_AT_EVENTS, CUDA_OPTION, .unit = "key_frames" },
     CUDA_CHOICE("key_frames", "cuts",   "each cut",                                          KEY_AT_CUTS),
     CUDA_CHOICE("key_frames", "events", "the start of each motion event, or of its pre_roll", KEY_AT_EVENTS),
+    { "close_gaps",  "take the time of dropped frames out of the timestamps; sets drop", OFFSET(queue.closes_gaps), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_OPTION },
     { NULL }
 };
 

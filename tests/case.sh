@@ -100,6 +100,23 @@ refused() {
     fi
 }
 
+# warns TEXT FFMPEG_ARGUMENT...: our filters give one warning, which has the text. For no text, they give none.
+warns() {
+    text=$1
+    shift
+    ff -v warning "$@" -f null - 2>"$TMP/log" || fail "this failed: $*: $(cat "$TMP/log")"
+    sed -n '/^.Parsed_[a-z]*_cuda/p' "$TMP/log" >"$TMP/warnings"
+    if [ "$(wc -l <"$TMP/warnings")" -ne $((${#text} > 0)) ] || grep -qvF -e "$text" "$TMP/warnings"; then
+        fail "$* warns '$(cat "$TMP/warnings")', and not '$text'"
+    fi
+}
+
+# Makes narrowing%d.png, a clip that goes from 64x32 to 32x32.
+narrowing() {
+    stock -lavfi color=white:s=64x32 -frames:v 2 narrowing%d.png
+    stock -lavfi color=white:s=32x32 -frames:v 2 -start_number 3 narrowing%d.png
+}
+
 fate() {
     graph=$(sed -n "s/^$1  *//p" "$ROOT"/tests/fate/*.txt)
     ff -noauto_conversion_filters -lavfi "$graph" -bitexact -f framecrc - >"$TMP/$1.$2"

@@ -61,6 +61,31 @@ test_events_heed_zones() {
     equal "$(spans motion drive.jsonl)" ''
 }
 
+test_events_warn_of_zones_that_miss() {
+    narrowing
+    stock -lavfi color=s=32x16:d=0.2 -c:v ffv1 plain.mkv
+    stock -display_rotation 90 -i plain.mkv -c copy turned.mkv
+    warns 'zones for the upright picture' -noautorotate -i turned.mkv -vf hwupload,framediff_cuda=watch=8x8+0+0
+    warns '' -noautorotate -i turned.mkv -vf convert_cuda,framediff_cuda=watch=8x8+0+0
+    warns '' -noautorotate -i turned.mkv -vf hwupload,framediff_cuda
+    warns 'zones in pixels' -i narrowing%d.png -vf format=bgra,hwupload,framediff_cuda=ignore=8x8+0+0,convert_cuda
+    warns '' -i narrowing%d.png -vf 'format=bgra,hwupload,framediff_cuda=ignore=0 0 50% 0 0 50%,convert_cuda'
+}
+
+test_events_close_gaps_across_a_change_of_size() {
+    blink="d=0.8,drawbox=c=white:t=fill:enable='between(n,5,9)*mod(n,2)'"
+    stock -lavfi "color=s=64x32:$blink" blink%d.png
+    stock -lavfi "color=s=128x64:$blink" -start_number 21 blink%d.png
+    # Frames 6 to 11 of each part change, and the first of each is kept.
+    times_after() {
+        ff -start_number "${3:-1}" -i blink%d.png -vf "convert_cuda=format=yuv420p,framediff_cuda=output=source:close_gaps=1$1,hwdownload,format=yuv420p$2" \
+            -fps_mode passthrough -f framecrc - | awk -F, '!/^#/ { print $3 + 0 }' | xargs
+    }
+    equal "$(times_after '' '')" "$(seq 0 13 | xargs)"
+    equal "$(times_after '' ,fps=25 21)" "$(seq 0 6 | xargs)"
+    equal "$(times_after ":enable='lt(n,15)'" '')" "$(seq 0 31 | xargs)"
+}
+
 test_events_recipes_record_only_the_motion() {
     yard
     manual $MOTION event-%03d

@@ -54,7 +54,8 @@ test_verdict_needs_equal_lengths() {
         [ ! -s log ] || fail "$(cat log)"
     done
     refused 'do not pair up (see max_unpaired): 13 frames were compared' judge max_mean=50 halved whole
-    judge max_mean=50:max_unpaired=0.5 halved whole
+    judge max_mean=50:max_unpaired=0.5 halved whole 2>log
+    [ ! -s log ] || fail "$(cat log)"
     refused 'A limit must be' judge max_mean=-0.5 whole whole
     judge max_mean=50 whole whole -t 0.4 2>log
     [ ! -s log ] || fail "$(cat log)"
@@ -80,6 +81,22 @@ test_verdict_warns_of_missing_tags() {
     grep '"main":.*"colorspace": "bt470bg".*"assumed": \["colorspace"' out.json
     judge formula=cie76 tagged tagged 2>log
     [ ! -s log ] || fail "$(cat log)"
+}
+
+test_verdict_on_inputs_that_are_shown_differently() {
+    clip plain null
+    clip wide setsar=4/3
+    clip tall transpose
+    stock -display_rotation 180 -i plain.mp4 -c copy turned.mp4
+    set -- -i plain.mp4 -noautorotate -i turned.mp4 -lavfi
+    refused 'same way up' ff "$@" '[0]hwupload[a];[1]hwupload[b];[a][b]deltae_cuda=max_mean=50:summary_file=out.json' -f null -
+    equal "$(fields out.json pass turns_differ mean)" 'false true 0.000000'
+    for filter in deltae_cuda framediff_cuda=ref=input framediff_cuda=ref=model:empty_scene=1; do
+        warns 'turned in different ways' "$@" "[0]hwupload[a];[1]hwupload[b];[a][b]$filter"
+    done
+    warns '' "$@" '[0]convert_cuda[a];[1]convert_cuda[b];[a][b]deltae_cuda'
+    warns 'different shapes' -i plain.mp4 -i wide.mp4 -lavfi '[0]hwupload[a];[1]hwupload[b];[a][b]deltae_cuda'
+    refused 'If one is stored turned' judge max_mean=50 tall plain
 }
 
 test_verdict_on_a_ladder() {

@@ -108,9 +108,13 @@ static int describe_input(AVFilterContext *ctx, int i, const AVBufferRef *frames
     // Two inputs that change size together do so in two rebuilds.
     if (i && !f->sizes_may_differ && !f->predecessor &&
         (width != f->in[0].plane[0].width || height != f->in[0].plane[0].height)) {
-        av_log(ctx, AV_LOG_ERROR, "The inputs differ in size: %dx%d and %dx%d. Scale one with convert_cuda%s.\n",
-               f->in[0].plane[0].width, f->in[0].plane[0].height, width, height,
-               f->ops->has_resize ? ", or give resize=1" : "");
+        const int is_turned = width == f->in[0].plane[0].height && height == f->in[0].plane[0].width;
+
+        av_log(ctx, AV_LOG_ERROR, "The inputs differ in size: %dx%d and %dx%d. %s.\n", f->in[0].plane[0].width,
+               f->in[0].plane[0].height, width, height,
+               is_turned            ? "If one is stored turned, put convert_cuda on both"
+               : f->ops->has_resize ? "Scale one with convert_cuda, or give resize=1"
+                                    : "Scale one with convert_cuda");
         return AVERROR(EINVAL);
     }
     return 0;
@@ -520,7 +524,7 @@ int ff_cuda_filter_activate(AVFilterContext *ctx)
     if (ff_inlink_acknowledge_status(inlink, &status, &pts)) {
         if ((ret = flush(ctx)) < 0)
             return ret;
-        ff_outlink_set_status(outlink, status, pts);
+        ff_outlink_set_status(outlink, status, pts == AV_NOPTS_VALUE ? pts : av_sat_sub64(pts, f->shortened));
         return 0;
     }
     FF_FILTER_FORWARD_WANTED(outlink, inlink);

@@ -90,6 +90,7 @@ typedef struct CUDAFilter {
     AVFrame **deferred;            ///< the oldest first
     int nb_deferred;
     int flushed, will_be_drained;
+    int64_t shortened;            ///< set in flush: how much earlier the output ends than a single input
     int has_waited;               ///< for negotiation.h
     unsigned warned;              ///< for losses.h
     AVFilterContext *predecessor; ///< while a rebuilt graph is configured

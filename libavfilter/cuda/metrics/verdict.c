@@ -10,6 +10,7 @@
 #include "libavutil/pixdesc.h"
 
 #include "colour/yuv.h"
+#include "core/turn.h"
 #include "metrics/verdict.h"
 
 #define LARGEST_SD 576
@@ -50,6 +51,7 @@ void ff_cuda_verdict_tags(void *log, Verdict *v, const CUDAImage image[2], const
 {
     for (int i = 0; i < 2; i++)
         read_tags(&v->input[i], &image[i], frame[i], trc);
+    v->turns_differ |= ff_cuda_turn_of(frame[0]) != ff_cuda_turn_of(frame[1]);
     for (int n = 0; n < 2 * NB_TAGS; n++) {
         const int i = n / NB_TAGS, tag = n % NB_TAGS;
         const char *own = v->input[i].tag[tag], *other = v->input[!i].tag[tag];
@@ -99,16 +101,20 @@ int ff_cuda_verdict_passes(void *log, const Verdict *v)
     const double figure[NB_LIMITS] = {v->sum_of_means / FFMAX(v->nb_frames, 1), whole_p95(v), v->worst[0].mean};
     const double unpaired          = FFMAX((double)v->input[0].unpaired / FFMAX(v->nb_frames, 1),
                                            (double)v->input[1].unpaired / FFMAX(v->input[1].unpaired + v->nb_frames, 1));
-    const int is_short =
-        ff_cuda_verdict_has_limits(v) && (v->lengths_differ || !v->nb_frames || FFMIN(unpaired, 1) > v->max_unpaired);
-    int passes = !is_short;
+    const int is_uneven            = v->lengths_differ || FFMIN(unpaired, 1) > v->max_unpaired;
+    const int is_short             = ff_cuda_verdict_has_limits(v) && (is_uneven || !v->nb_frames);
+    int passes                     = !is_short;
 
-    if (is_short || v->input[0].unpaired || v->input[1].unpaired)
+    if (is_short || is_uneven)
         av_log(log, is_short ? AV_LOG_ERROR : AV_LOG_WARNING,
                "%s: %" PRId64 " frames were compared; at least %" PRId64 " of the main input and %" PRId64
                " of the reference have no partner.\n",
                v->lengths_differ ? "The inputs differ in length" : "The inputs do not pair up (see max_unpaired)",
                v->nb_frames, v->input[0].unpaired, v->input[1].unpaired);
+    if (v->turns_differ && ff_cuda_verdict_has_limits(v)) {
+        av_log(log, AV_LOG_ERROR, "The inputs are not shown the same way up, so these figures cannot pass.\n");
+        passes = 0;
+    }
     for (int i = 0; i < NB_LIMITS; i++) {
         if (v->limit[i] < 0 || figure[i] <= v->limit[i])
             continue;
@@ -147,6 +153,7 @@ void ff_cuda_verdict_write(const Verdict *v, FILE *file, int passes)
             "{\n  \"pass\": %s,\n  \"frames\": %" PRId64 ",\n  \"unpaired\": %" PRId64 ",\n  \"lengths_differ\": %s,\n",
             passes ? "true" : "false", v->nb_frames, v->input[0].unpaired + v->input[1].unpaired,
             v->lengths_differ ? "true" : "false");
+    fprintf(file, "  \"turns_differ\": %s,\n", v->turns_differ ? "true" : "false");
     if (v->nb_frames)
         fprintf(file, "  \"mean\": %f,\n  \"p95\": %f,\n  \"max\": %f,\n", v->sum_of_means / v->nb_frames, whole_p95(v),
                 v->max);

@@ -35,7 +35,7 @@ typedef struct Verdict {
     double max_unpaired;     ///< option
 
     VerdictInput input[2];
-    int lengths_differ;
+    int lengths_differ, turns_differ;
     int64_t nb_frames;
     double sum_of_means, worst_p95, max;
     VerdictFrame worst[VERDICT_WORST]; ///< by their means, the worst first

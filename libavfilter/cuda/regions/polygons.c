@@ -77,15 +77,25 @@ int ff_cuda_polygons_parse(void *log, CUDAPolygons *list, const char *text)
         if (!(corners = read_rectangle(&text, list->corner + first, CUDA_MAX_CORNERS - first)))
             corners = read_corners(&text, list->corner + first, CUDA_MAX_CORNERS - first);
         if (corners < 3 || (*text && *text != '|') || list->count == CUDA_MAX_POLYGONS) {
-            av_log(log, AV_LOG_ERROR,
-                   "Cannot take '%.100s'. Give up to %d shapes with %d corners in all, joined by '|': polygons such as "
-                   "'0 0 200 0 50%% 50%%' (X Y for each corner), or rectangles such as 200x40+16+8 (WxH+X+Y).\n",
-                   shape, CUDA_MAX_POLYGONS, CUDA_MAX_CORNERS);
+            av_log(
+                log, AV_LOG_ERROR,
+                "Cannot take '%.100s'. Give up to %d shapes with %d corners in all, joined by '|': polygons such as "
+                "'0 0 200 0 50%% 50%%' (X Y for each corner), or rectangles in pixels such as 200x40+16+8 (WxH+X+Y).\n",
+                shape, CUDA_MAX_POLYGONS, CUDA_MAX_CORNERS);
             return AVERROR(EINVAL);
         }
         list->first[++list->count] = first + corners;
         text += !!*text;
     }
+    return 0;
+}
+
+int ff_cuda_polygons_have_pixels(const CUDAPolygons *list)
+{
+    for (int c = 0; c < list->first[list->count]; c++)
+        for (int axis = 0; axis < 2; axis++)
+            if (!list->corner[c].is_percent[axis] && list->corner[c].at[axis] != 0)
+                return 1;
     return 0;
 }
 

@@ -32,6 +32,9 @@ typedef struct CUDAPolygons {
  */
 int ff_cuda_polygons_parse(void *log, CUDAPolygons *list, const char *text);
 
+/// Whether any corner is given in pixels, and so is right for only one size. 0 is the same in percent.
+int ff_cuda_polygons_have_pixels(const CUDAPolygons *list);
+
 /// The left, top, right and bottom of polygon i in a picture of this size, in pixels. They may lie outside it.
 void ff_cuda_polygon_bounds(const CUDAPolygons *list, int i, int width, int height, double bounds[4]);
 

@@ -9,7 +9,9 @@
 #include <string.h>
 
 #include "libavutil/avstring.h"
+#include "libavutil/opt.h"
 
+#include "core/losses.h"
 #include "core/turn.h"
 #include "graph/filter.h"
 #include "redact_cuda_upstream.h"
@@ -61,6 +63,27 @@ int ff_redact_check_size(AVFilterContext *ctx)
     return 0;
 }
 
+/// The same for the whole picture, as it is shown.
+static double oblong(const AVFilterLink *link)
+{
+    return fabs(log(ff_cuda_shown_shape(link->w, link->h, link->sample_aspect_ratio)));
+}
+
+void ff_redact_check_framing(AVFilterContext *ctx, int in_fractions)
+{
+    for (const AVFilterLink *link = ctx->inputs[0], *before; (before = upstream(link)); link = before) {
+        const char *name   = link->src->filter->name;
+        const int has_bars = !strcmp(name, "convert_cuda") && fabs(oblong(link) - oblong(before)) > CUDA_SAME_SHAPE;
+        const int reframes = av_match_name(name, "crop,pad,pad_cuda") && (link->w != before->w || link->h != before->h);
+
+        if (has_bars || (in_fractions && reframes))
+            av_log(
+                ctx, AV_LOG_WARNING,
+                "%s frames %dx%d anew as %dx%d. If the boxes are for the first, they will miss: put it after this filter.\n",
+                name, before->w, before->h, link->w, link->h);
+    }
+}
+
 int ff_redact_check_stored(AVFilterContext *ctx)
 {
     if (!is_turned_since(ctx->inputs[0], NULL))
@@ -93,4 +116,44 @@ int ff_redact_check_motion(AVFilterContext *ctx)
         return AVERROR(EINVAL);
     }
     return 0;
+}
+
+static int64_t option_of(const AVFilterContext *filter, const char *name)
+{
+    int64_t value;
+
+    return av_opt_get_int(filter->priv, name, 0, &value) < 0 ? 0 : value;
+}
+
+/// ffmpeg's -ss is a trim too.
+static int cuts_start(const AVFilterContext *filter)
+{
+    return !strcmp(filter->filter->name, "trim") &&
+           (option_of(filter, "start") != INT64_MAX || option_of(filter, "start_pts") != AV_NOPTS_VALUE ||
+            option_of(filter, "start_frame") > 0);
+}
+
+static int selects_frames(const AVFilterContext *filter)
+{
+    return av_match_name(filter->filter->name, "select,mpdecimate") ||
+           (!strcmp(filter->filter->name, "framediff_cuda") && option_of(filter, "drop"));
+}
+
+static int changes_rate(AVFilterLink *link)
+{
+    const AVRational from = ff_filter_link(upstream(link))->frame_rate, to = ff_filter_link(link)->frame_rate;
+
+    return !strcmp(link->src->filter->name, "fps") || (from.num && from.den && to.num && to.den && av_cmp_q(from, to));
+}
+
+RedactTiming ff_redact_timing(AVFilterContext *ctx)
+{
+    RedactTiming timing = {0};
+
+    for (AVFilterLink *link = ctx->inputs[0]; upstream(link); link = upstream(link)) {
+        timing.is_trimmed |= cuts_start(link->src);
+        timing.is_selected |= selects_frames(link->src);
+        timing.has_new_rate |= changes_rate(link);
+    }
+    return timing;
 }

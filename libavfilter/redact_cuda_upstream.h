@@ -17,10 +17,22 @@
  */
 int ff_redact_check_size(AVFilterContext *ctx);
 
+/// Warns of convert_cuda's bars; and of cropping and padding, for fractions, which scaling would leave right.
+void ff_redact_check_framing(AVFilterContext *ctx, int in_fractions);
+
 /// For boxes in the picture as it is stored.
 int ff_redact_check_stored(AVFilterContext *ctx);
 
 /// For framediff_cuda's regions, which no filter moves along with the picture.
 int ff_redact_check_motion(AVFilterContext *ctx);
+
+/// What the filters have done to the sequence of frames.
+typedef struct RedactTiming {
+    int is_trimmed; ///< at its start
+    int is_selected;
+    int has_new_rate;
+} RedactTiming;
+
+RedactTiming ff_redact_timing(AVFilterContext *ctx);
 
 #endif /* AVFILTER_REDACT_CUDA_UPSTREAM_H */

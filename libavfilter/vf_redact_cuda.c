@@ -11,7 +11,7 @@
 #include "colour/yuv.h"
 #include "core/turn.h"
 #include "graph/filter.h"
-#include "redact_cuda_upstream.h"
+#include "redact_cuda_list.h"
 #include "regions/carried.h"
 #include "video.h"
 
@@ -20,89 +20,59 @@
 
 enum { ORIENTATION_UPRIGHT, ORIENTATION_STORED, ORIENTATION_STRETCHED };
 
-/// What lasts across a rebuilt graph.
-typedef struct Boxes {
-    CUDATracks listed, carried;
-    int are_fractions;
-    int width, height; ///< of the first frame, once the file has been read
-    int any_carried;
-    int64_t last_number;
-} Boxes;
-
 typedef struct RedactCUDAContext {
     CUDAFilter f;
 
-    char *boxes_file, *polygon;
+    char *polygon;
     CUDABoxChoice choice;
-    int carried, mask, hold, first_frame, orientation;
-    AVRational frame_rate;
+    int carried, mask, hold, orientation;
     uint8_t color[4];
     CUDARedactor redactor;
+    RedactList list;
 
-    int carried_by_default;
+    int carried_by_default, any_carried;
+    CUDATracks carried_tracks;
     CUDAPolygons polygons;
-    Boxes boxes;
+    int width, height; ///< of the first frame
 } RedactCUDAContext;
 
-static int check_listed(AVFilterContext *ctx, int nb_read)
+/// Whether the user gives places in the picture, which do not move with it.
+static int has_places(const RedactCUDAContext *s)
 {
-    const RedactCUDAContext *s = ctx->priv;
-    const Boxes *b             = &s->boxes;
-    const float width = b->are_fractions ? 1 : b->width, height = b->are_fractions ? 1 : b->height;
-    int outside = 0, tiny = 0;
-
-    for (int i = 0; i < b->listed.count; i++) {
-        const float *box = b->listed.at[i].box;
-
-        outside += box[0] >= width || box[1] >= height || box[2] <= 0 || box[3] <= 0;
-        tiny += !b->are_fractions && box[2] <= 1 && box[3] <= 1;
-    }
-    if (!nb_read && !s->carried) {
-        av_log(ctx, AV_LOG_ERROR,
-               "%s has no boxes, as after a failed export. If the detector may find nothing, give carried=1.\n",
-               s->boxes_file);
-        return AVERROR(EINVAL);
-    }
-    if (!b->listed.count) {
-        av_log(ctx, AV_LOG_WARNING, "%s has %d boxes, of which none is to be hidden.\n", s->boxes_file, nb_read);
-    } else if (outside == b->listed.count || tiny == b->listed.count) {
-        av_log(
-            ctx, AV_LOG_ERROR,
-            "The boxes of %s all miss the picture of %dx%d. They must be in its pixels, so scale after this filter.\n",
-            s->boxes_file, b->width, b->height);
-        return AVERROR(EINVAL);
-    } else if (outside) {
-        av_log(ctx, AV_LOG_WARNING,
-               "%d of the %d boxes lie outside the picture of %dx%d. Were they found at another size?\n", outside,
-               b->listed.count, b->width, b->height);
-    }
-    return 0;
+    return s->list.path || s->polygons.count;
 }
 
-static int load_listed(AVFilterContext *ctx, int width, int height)
+static int has_pixels(const RedactCUDAContext *s)
+{
+    return (s->list.path && !s->list.are_fractions) || ff_cuda_polygons_have_pixels(&s->polygons);
+}
+
+static int take_first_size(AVFilterContext *ctx, int width, int height)
 {
     RedactCUDAContext *s = ctx->priv;
-    Boxes *b             = &s->boxes;
-    CUDABoxReader reader = {ctx, &s->choice, FFMIN(s->first_frame, 1), &b->listed};
     int ret;
 
-    if (b->width && !b->are_fractions && (width != b->width || height != b->height)) {
-        av_log(
-            ctx, AV_LOG_ERROR,
-            "The picture changed from %dx%d to %dx%d, and the boxes might mean either. Put convert_cuda before this filter, which keeps the first size.\n",
-            b->width, b->height, width, height);
-        return AVERROR(EINVAL);
-    }
-    if (b->width)
+    s->width  = width;
+    s->height = height;
+    if ((s->list.path && (ret = ff_redact_list_load(ctx, &s->list, &s->choice, !s->carried)) < 0) ||
+        (has_pixels(s) && s->orientation != ORIENTATION_STRETCHED && (ret = ff_redact_check_size(ctx)) < 0))
+        return ret;
+    return ff_redact_list_check_places(ctx, &s->list, width, height);
+}
+
+static int check_size(AVFilterContext *ctx, int width, int height)
+{
+    const RedactCUDAContext *s = ctx->priv;
+
+    if (!s->width)
+        return take_first_size(ctx, width, height);
+    if (!has_pixels(s) || (width == s->width && height == s->height))
         return 0;
-    if ((ret = ff_cuda_read_boxes(&reader, s->boxes_file)) < 0)
-        return ret;
-    b->are_fractions = reader.is_yolo;
-    b->width         = width;
-    b->height        = height;
-    if (!b->are_fractions && s->orientation != ORIENTATION_STRETCHED && (ret = ff_redact_check_size(ctx)) < 0)
-        return ret;
-    return check_listed(ctx, reader.nb_read);
+    av_log(
+        ctx, AV_LOG_ERROR,
+        "The picture changed from %dx%d to %dx%d, and boxes or polygons in pixels might mean either. Put convert_cuda before this filter, which keeps the first size.\n",
+        s->width, s->height, width, height);
+    return AVERROR(EINVAL);
 }
 
 static int configure(AVFilterContext *ctx)
@@ -112,17 +82,24 @@ static int configure(AVFilterContext *ctx)
     int ret;
 
     s->f.out_format = CUDA_PASS_THROUGH;
-    if (((s->boxes_file || s->polygon) && s->orientation == ORIENTATION_STORED &&
-         (ret = ff_redact_check_stored(ctx)) < 0) ||
-        (s->boxes_file && (ret = load_listed(ctx, in->plane[0].width, in->plane[0].height)) < 0) ||
+    if ((has_places(s) && s->orientation == ORIENTATION_STORED && (ret = ff_redact_check_stored(ctx)) < 0) ||
+        (ret = check_size(ctx, in->plane[0].width, in->plane[0].height)) < 0 ||
         (s->carried && (ret = ff_redact_check_motion(ctx)) < 0))
         return ret;
+    if (has_places(s))
+        ff_redact_check_framing(ctx, !has_pixels(s));
     return ff_cuda_redactor_configure(&s->f.dev, &s->redactor, in, &s->polygons, s->mask);
 }
 
 static int inherit(AVFilterContext *ctx, AVFilterContext *old)
 {
-    FFSWAP(Boxes, ((RedactCUDAContext *)ctx->priv)->boxes, ((RedactCUDAContext *)old->priv)->boxes);
+    RedactCUDAContext *s = ctx->priv, *before = old->priv;
+
+    FFSWAP(RedactList, s->list, before->list);
+    FFSWAP(CUDATracks, s->carried_tracks, before->carried_tracks);
+    s->any_carried = before->any_carried;
+    s->width       = before->width;
+    s->height      = before->height;
     return 0;
 }
 
@@ -134,31 +111,19 @@ static int add_listed_box(void *opaque, const float box[4])
 
     // A fraction has few digits, and is not to spill into the next pixel by its rounding.
     for (int i = 0; i < 4; i++)
-        pixels[i] = s->boxes.are_fractions ? rint(64.0 * box[i] * (i & 1 ? size->height : size->width)) / 64 : box[i];
+        pixels[i] = s->list.are_fractions ? rint(64.0 * box[i] * (i & 1 ? size->height : size->width)) / 64 : box[i];
     return ff_cuda_redactor_add(s->f.dev.log, &s->redactor, pixels);
 }
 
 static int add_listed(AVFilterContext *ctx, const AVFrame *in, int64_t count)
 {
     RedactCUDAContext *s = ctx->priv;
-    CUDATracks *t        = &s->boxes.listed;
-    const double time    = TS2T(in->pts, ctx->inputs[0]->time_base);
-    int64_t number       = s->first_frame + count;
-    int ret;
+    CUDATracks *t        = &s->list.tracks;
+    int ret              = ff_redact_list_number(ctx, &s->list, in, count);
+    const int64_t number = s->list.number;
 
-    if (s->frame_rate.num && isnan(time)) {
-        av_log(ctx, AV_LOG_ERROR, "frame_rate needs frames with timestamps.\n");
-        return AVERROR(EINVAL);
-    }
-    if (s->frame_rate.num)
-        number = s->first_frame + llrint(av_clipd(time * av_q2d(s->frame_rate), INT_MIN, INT_MAX));
-    else if (!count && time > 1 && s->first_frame <= 1)
-        av_log(
-            ctx, AV_LOG_WARNING,
-            "The frame at %g s counts as the file's first. If the start was cut off, give first_frame or frame_rate.\n",
-            time);
-    s->boxes.last_number = number;
-    ret                  = ff_cuda_tracks_bridge(t, number, add_listed_box, s);
+    if (ret >= 0)
+        ret = ff_cuda_tracks_bridge(t, number, add_listed_box, s);
     for (int i = ff_cuda_tracks_find(t, number - s->hold);
          ret >= 0 && i < t->count && t->at[i].frame <= number + s->hold; i++)
         ret = add_listed_box(s, t->at[i].box);
@@ -168,28 +133,35 @@ static int add_listed(AVFilterContext *ctx, const AVFrame *in, int64_t count)
 static int add_carried(AVFilterContext *ctx, const AVFrame *in, int64_t count)
 {
     RedactCUDAContext *s = ctx->priv;
-    CUDATracks *t        = &s->boxes.carried;
+    CUDATracks *t        = &s->carried_tracks;
     const int number     = count % INT_MAX;
     int ret;
 
     ff_cuda_tracks_forget(t, number ? number - s->hold : INT_MAX);
     ret = ff_cuda_carried_boxes(ctx, t, &s->choice, in, number);
-    s->boxes.any_carried |= ret > 0;
+    s->any_carried |= ret > 0;
     for (int i = 0; ret >= 0 && i < t->count; i++)
         ret = ff_cuda_redactor_add(ctx, &s->redactor, t->at[i].box);
     return ret;
 }
 
-static int take_mask(AVFilterContext *ctx, const AVFrame *mask)
+static int take_mask(AVFilterContext *ctx, const AVFrame *in, const AVFrame *mask)
 {
     RedactCUDAContext *s   = ctx->priv;
     const CUDAImage *image = &s->f.in[1];
     CUDACodeRange range;
 
-    if (!mask || image->plane[0].width != s->f.in[0].plane[0].width ||
+    if (!mask || ff_cuda_pairing_is_stale(&s->f.pairing) || image->plane[0].width != s->f.in[0].plane[0].width ||
         image->plane[0].height != s->f.in[0].plane[0].height) {
         av_log(ctx, AV_LOG_ERROR,
                "A frame has no mask of its size. The mask must start no later than the video, and last as long.\n");
+        return AVERROR(EINVAL);
+    }
+    if (ff_cuda_turn_of(mask) != ff_cuda_turn_of(in) &&
+        (s->orientation != ORIENTATION_STORED || ff_cuda_turn_of(mask))) {
+        av_log(ctx, AV_LOG_ERROR,
+               "The video and the mask are stored turned or mirrored in different ways. Put convert_cuda on both; "
+               "or, if the mask is for the picture as it is stored, give orientation=stored.\n");
         return AVERROR(EINVAL);
     }
     range = ff_cuda_code_range(image, mask, 0);
@@ -204,15 +176,15 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     const int64_t count  = f->nb_taken - 1;
     int fill[4]          = {[3] = (1 << f->in[0].depth) - 1}, ret;
 
-    if ((s->boxes_file || s->polygon) && s->orientation != ORIENTATION_STORED && ff_cuda_turn_of(in)) {
+    if (has_places(s) && s->orientation != ORIENTATION_STORED && ff_cuda_turn_of(in)) {
         av_log(
             ctx, AV_LOG_ERROR,
             "The video is stored turned or mirrored, so the boxes might mean either way. If they are for the upright picture, put convert_cuda before this filter; else give orientation=stored.\n");
         return AVERROR(EINVAL);
     }
     ff_cuda_redactor_start(&s->redactor);
-    if ((s->boxes_file && (ret = add_listed(ctx, in, count)) < 0) ||
-        (s->carried && (ret = add_carried(ctx, in, count)) < 0) || (s->mask && (ret = take_mask(ctx, second)) < 0))
+    if ((s->list.path && (ret = add_listed(ctx, in, count)) < 0) ||
+        (s->carried && (ret = add_carried(ctx, in, count)) < 0) || (s->mask && (ret = take_mask(ctx, in, second)) < 0))
         return ret;
     if (!s->redactor.nb_shapes)
         return ff_cuda_filter_output(ctx, in);
@@ -223,28 +195,18 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     return 0;
 }
 
-/// Only the video's end shows whether the boxes were for it.
 static int flush(AVFilterContext *ctx)
 {
     const RedactCUDAContext *s = ctx->priv;
-    const CUDATracks *t        = &s->boxes.listed;
-    const int64_t last         = s->boxes.last_number;
 
-    if (!t->count || ctx->enable_str || !s->f.nb_taken || t->at[t->count - 1].frame <= last)
-        return 0;
-    av_log(
-        ctx, t->at[0].frame > last ? AV_LOG_ERROR : AV_LOG_WARNING,
-        "The video ends at frame %" PRId64
-        ", and the boxes are for frames %d to %d. They count every frame of the clip, so put -ss after -i, and fps after this filter.\n",
-        last, t->at[0].frame, t->at[t->count - 1].frame);
-    return t->at[0].frame > last ? AVERROR(EINVAL) : 0;
+    return ctx->enable_str ? 0 : ff_redact_list_end(ctx, &s->list);
 }
 
 static int finish(AVFilterContext *ctx)
 {
     const RedactCUDAContext *s = ctx->priv;
 
-    if (!s->carried_by_default || s->boxes.any_carried || ctx->enable_str || !s->f.nb_taken)
+    if (!s->carried_by_default || s->any_carried || ctx->enable_str || !s->f.nb_taken)
         return 0;
     av_log(
         ctx, AV_LOG_ERROR,
@@ -260,7 +222,7 @@ static av_cold int init(AVFilterContext *ctx)
     const int ret        = ff_cuda_polygons_parse(ctx, &s->polygons, s->polygon);
 
     if (s->carried < 0)
-        s->carried = s->carried_by_default = !s->boxes_file && !s->polygons.count && !s->mask;
+        s->carried = s->carried_by_default = !has_places(s) && !s->mask;
     // What hides more in a box would show more around an inverted one.
     if (s->redactor.margin < 0)
         s->redactor.margin = s->redactor.invert ? 0 : DEFAULT_MARGIN;
@@ -275,8 +237,8 @@ static av_cold void uninit(AVFilterContext *ctx)
 
     ff_cuda_filter_uninit(ctx);
     ff_cuda_redactor_uninit(&s->redactor);
-    ff_cuda_tracks_free(&s->boxes.listed);
-    ff_cuda_tracks_free(&s->boxes.carried);
+    ff_cuda_tracks_free(&s->list.tracks);
+    ff_cuda_tracks_free(&s->carried_tracks);
 }
 
 static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in, AVFilterFormatsConfig **cfg_out)
@@ -287,7 +249,7 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
 // clang-format off
 #define OFFSET(x) offsetof(RedactCUDAContext, x)
 static const AVOption redact_cuda_options[] = {
-    { "boxes_file", "boxes in MOT's form, or in YOLO's if the name has %d", OFFSET(boxes_file), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
+    { "boxes_file", "boxes in MOT's form, or in YOLO's if the name has %d", OFFSET(list.path), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
     { "polygon", "fixed areas, joined by |: X Y for each corner, or WxH+X+Y", OFFSET(polygon), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
     { "mask", "take a second input, and hide where that is bright", OFFSET(mask), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_OPTION },
     { "carried", "hide the detections and motion regions that frames carry; auto if nothing else is named", OFFSET(carried), AV_OPT_TYPE_BOOL, { .i64 = -1 }, -1, 1, CUDA_OPTION },
@@ -306,9 +268,9 @@ static const AVOption redact_cuda_options[] = {
     { "feather", "pixels over which the edge fades, outside what is hidden", OFFSET(redactor.feather), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 1024, CUDA_OPTION },
     { "margin", "share of a box's size that is added on each side; -1 for 0.15, or 0 with invert", OFFSET(redactor.margin), AV_OPT_TYPE_DOUBLE, { .dbl = -1 }, -1, 10, CUDA_OPTION },
     { "hold", "frames for which a box is kept before and after it is seen; -1 for 3, or 0 with invert", OFFSET(hold), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, 10000, CUDA_OPTION },
-    { "first_frame", "the file's number for the first frame", OFFSET(first_frame), AV_OPT_TYPE_INT, { .i64 = 1 }, 0, INT_MAX, CUDA_OPTION },
-    { "frame_rate", "number frames by their time at this rate, with first_frame at time 0; 0 counts them", OFFSET(frame_rate), AV_OPT_TYPE_RATIONAL, { .dbl = 0 }, 0, 100000, CUDA_OPTION },
-    { "orientation", "what boxes_file and polygon refer to", OFFSET(orientation), AV_OPT_TYPE_INT, { .i64 = ORIENTATION_UPRIGHT }, 0, ORIENTATION_STRETCHED, CUDA_OPTION, .unit = "orientation" },
+    { "first_frame", "the file's number for the first frame", OFFSET(list.first_frame), AV_OPT_TYPE_INT, { .i64 = 1 }, 0, INT_MAX, CUDA_OPTION },
+    { "frame_rate", "number frames by their time at this rate, with first_frame at time 0; 0 counts them", OFFSET(list.frame_rate), AV_OPT_TYPE_RATIONAL, { .dbl = 0 }, 0, 100000, CUDA_OPTION },
+    { "orientation", "what boxes_file, polygon and the mask refer to", OFFSET(orientation), AV_OPT_TYPE_INT, { .i64 = ORIENTATION_UPRIGHT }, 0, ORIENTATION_STRETCHED, CUDA_OPTION, .unit = "orientation" },
     CUDA_CHOICE("orientation", "upright", "the picture as it is shown; a turned one is refused", ORIENTATION_UPRIGHT),
     CUDA_CHOICE("orientation", "stored",  "the picture as it is stored",                         ORIENTATION_STORED),
     CUDA_CHOICE("orientation", "stretched", "upright, and after its pixels were made square",    ORIENTATION_STRETCHED),

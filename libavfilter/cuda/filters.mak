@@ -12,8 +12,8 @@ OBJS-$(CONFIG_DITHER_CUDA_FILTER)      += $(call cuda_filter,dither,colour palet
 OBJS-$(CONFIG_FRAMEDIFF_CUDA_FILTER)   += $(call cuda_filter,framediff,colour regions motion) framediff_cuda_queue.o
 OBJS-$(CONFIG_LAB2RGB_CUDA_FILTER)     += $(call cuda_filter,lab2rgb,colour metrics)
 OBJS-$(CONFIG_PALETTEGEN_CUDA_FILTER)  += $(call cuda_filter,palettegen,colour palette)
-OBJS-$(CONFIG_REDACT_CUDA_FILTER)      += $(call cuda_filter,redact,colour regions blur) redact_cuda_upstream.o
+OBJS-$(CONFIG_REDACT_CUDA_FILTER)      += $(call cuda_filter,redact,colour regions blur) redact_cuda_list.o redact_cuda_upstream.o
 OBJS-$(CONFIG_RGB2LAB_CUDA_FILTER)     += $(call cuda_filter,rgb2lab,colour metrics)
 
-$(addprefix libavfilter/,$(filter vf_%,$(shell sed -n 's/^OBJS.*cuda_filter,\([a-z0-9_]*\),.*/vf_\1_cuda.o/p' $(CUDA_DIR)/filters.mak)) framediff_cuda_queue.o redact_cuda_upstream.o): \
+$(addprefix libavfilter/,$(filter vf_%,$(shell sed -n 's/^OBJS.*cuda_filter,\([a-z0-9_]*\),.*/vf_\1_cuda.o/p' $(CUDA_DIR)/filters.mak)) framediff_cuda_queue.o redact_cuda_list.o redact_cuda_upstream.o): \
     CFLAGS += $(CUDA_CFLAGS)

@@ -181,6 +181,8 @@ test_farm_chunks_of_a_redaction() {
     for rate in '' :frame_rate=0 :frame_rate=25; do
         chunks_equal_one_pass "redact_cuda@r=boxes_file=boxes.txt$rate,hwdownload,format=nv12" in.mp4 -u nv12
     done
+    stock -itsoffset 0.2 -i in.mp4 -f lavfi -i sine=d=1 -c:v copy -c:a pcm_s16le late.mkv
+    refused 'starts late' "$WORKER" -u nv12 -s 0 -e 1 redact_cuda=boxes.txt:frame_rate=25,hwdownload,format=nv12 late.mkv late.crc -f framecrc
 }
 
 test_farm_array_runs_each_job_once() {

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# redact_cuda's box files.
+# redact_cuda's box files, and what it refuses.
 
 WHITE=color=white:s=32x16:r=10:d=0.8,format=yuv444p
 
@@ -44,6 +44,10 @@ test_yolo_files() {
     printf '0 0.5625 0.5 0.125 1 4\r\n2 0.9 0.5 0.2 1 0.8\r\n' >labels/clip_004.txt
     echo junk >labels/other_3.txt
     expect_hidden '- 0-3 8-11 16-19 - - - -' boxes_file=labels/clip_%d.txt:hold=0:classes=0
+    for classes in person 'person|2' person:carried=1; do
+        refused 'are numbers' hidden_status "boxes_file=labels/clip_%d.txt:classes=$classes"
+    done
+    expect_hidden '- 0-3 8-11 16-19 - - - -' 'boxes_file=labels/clip_%d.txt:hold=0:classes=person|0:carried=1'
     refused 'No file of boxes matches' hidden_status boxes_file=labels/typo_%d.txt
     refused 'put %d in the name' hidden_status boxes_file=labels/clip_2.txt
     echo '0 16 8 4 4' >labels/clip_5.txt
@@ -80,6 +84,8 @@ END
     refused 'Cannot open' hidden_status boxes_file=missing.txt
     refused 'Is a directory' hidden_status boxes_file=.
     refused 'Nothing was hidden' hidden_status mode=blur
+    refused 'in pixels, or with %' hidden_status 'polygon=0.1 0.1 0.9 0.1 0.5 1'
+    hidden_status polygon=1x1+0+0
     hidden_status carried=1
 }
 
@@ -104,6 +110,8 @@ test_redaction_of_pixels_that_are_not_square() {
     for way in convert_cuda,boxblur_cuda=0 scale=127:48,hwupload scale=128:48,transpose,convert_cuda; do
         refused 'not square, and the filters made 88x48' ff -i wide.mkv -vf "$way,$1" -f null -
     done
+    refused 'not square' ff -i wide.mkv -vf convert_cuda,redact_cuda=polygon=10x8+60+8 -f null -
+    ff -i wide.mkv -vf 'convert_cuda,redact_cuda=polygon=0 0 50% 0 0 50%' -f null -
     for way in "convert_cuda=88:48,$1" "convert_cuda,$1:orientation=stretched" "crop=80:48:0:0,hwupload,$1"; do
         ff -i wide.mkv -vf "$way,hwdownload,format=yuv420p,crop=10:8:60:8,extractplanes=y" -f rawvideo box.gray
         equal "$(od -An -v -tu1 box.gray | xargs -n 1 | sort -u)" 16
@@ -131,4 +139,62 @@ test_redaction_of_motion_in_a_turned_clip() {
         ff -noautorotate -i turned.mkv -vf "$way,$2" -f rawvideo hidden.gray
         equal "$(od -An -v -tu1 hidden.gray | xargs -n 1 | sort -u)" 235
     done
+}
+
+test_redaction_by_time_needs_a_steady_clip() {
+    stock -lavfi "$WHITE" -c:v ffv1 plain.mkv
+    stock -i plain.mkv -c copy -output_ts_offset 0.3 late.mkv
+    stock -i plain.mkv -vf "select='not(eq(n,3))'" -fps_mode passthrough -c:v ffv1 uneven.mkv
+    echo 3,1,2,2,4,4 >boxes.txt
+    set -- hwupload,redact_cuda=boxes.txt:frame_rate
+    refused 'at 0.3 s the number 4 and not 1' ff -copyts -i late.mkv -vf "$1=10" -f null -
+    refused 'the number 5 and not 1' ff -copyts -i late.mkv -vf "fps=5,$1=10" -f null -
+    refused 'at 0.4 s the number 5 and not 4' ff -i uneven.mkv -vf "$1=10" -f null -
+    refused 'its rate differs' ff -i plain.mkv -vf "$1=12" -f null -
+    warns '' -copyts -i late.mkv -vf "$1=0"
+    warns '' -copyts -ss 0.2 -i plain.mkv -vf "$1=10"
+    warns '' -i plain.mkv -vf "fps=5,$1=10"
+}
+
+test_redaction_warns_of_frames_left_out() {
+    stock -lavfi "$WHITE" -c:v ffv1 plain.mkv
+    echo 1,1,2,2,4,4 >boxes.txt
+    set -- redact_cuda=boxes.txt
+    for way in fps=5,hwupload zoompan=d=1:s=32x16:fps=5,hwupload select=n,hwupload hwupload,framediff_cuda=drop=1:output=source; do
+        warns 'drops or adds frames' -i plain.mkv -vf "$way,$1"
+    done
+    warns 'start is cut off' -ss 0.2 -i plain.mkv -vf "hwupload,$1"
+    warns 'start is cut off' -ss 0.2 -i plain.mkv -vf "hwupload,$1:frame_rate=10"
+    warns 'start is cut off' -i plain.mkv -vf "trim=start_frame=2,hwupload,$1"
+    warns '' -ss 0.2 -i plain.mkv -vf "hwupload,$1:first_frame=3"
+    warns '' -t 0.5 -i plain.mkv -ss 0.2 -vf "setpts=PTS,hwupload,framediff_cuda=output=source,$1,fps=5"
+}
+
+test_redaction_of_a_picture_framed_anew() {
+    narrowing
+    echo '0 0.5 0.5 0.2 0.2' >box_1.txt
+    set -- redact_cuda=box_%d.txt
+    warns 'crop frames 32x16 anew as 16x8' -lavfi "$WHITE,crop=16:8,hwupload,$1"
+    warns 'pad frames 32x16 anew' -lavfi "$WHITE,pad=32:32,hwupload,$1"
+    warns 'convert_cuda frames 32x32 anew as 64x32' -i narrowing%d.png -vf "format=bgra,convert_cuda,$1"
+    warns '' -lavfi "$WHITE,convert_cuda=20:20,$1"
+    set -- -i narrowing%d.png -vf
+    refused 'changed from 64x32 to 32x32' ff "$@" format=bgra,hwupload,redact_cuda=polygon=8x8+4+4,convert_cuda -f null -
+    warns '' "$@" 'format=bgra,hwupload,redact_cuda=polygon=0 0 50% 0 0 50%,convert_cuda'
+}
+
+test_redaction_by_a_mask_that_does_not_fit() {
+    stock -lavfi "$WHITE" -c:v ffv1 plain.mkv
+    stock -display_rotation 180 -i plain.mkv -c copy turned.mkv
+    for frames in 1 5; do stock -i plain.mkv -frames:v $frames -c copy $frames.mkv; done
+    masked() {
+        ff -noautorotate -i "$1.mkv" -noautorotate -i "$2.mkv" -lavfi "[0]hwupload[a];[1]hwupload[b];[a][b]redact_cuda=mask=1${3:-}" -f null -
+    }
+    refused 'in different ways' masked turned plain
+    refused 'in different ways' masked plain turned :orientation=stored
+    masked turned plain :orientation=stored
+    masked turned turned
+    refused 'last as long' masked plain 5
+    masked plain 5 :shortest=1
+    masked plain 1
 }

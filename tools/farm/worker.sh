@@ -127,7 +127,11 @@ seek=0.000000 before=null after=${start:+,trim=start=$start}
 case $filters in
 *redact_cuda*)
     after=$after${end:+,trim=end=$end} end=''
-    case ${filters#*redact_cuda} in *redact_cuda*) start='' ;; *frame_rate=[1-9]*) ;; *) start='' ;; esac
+    case ${filters#*redact_cuda} in
+    *redact_cuda*) start='' ;;
+    *frame_rate=[1-9]*) [ -z "$start" ] || [ "$(before_start 0)" != 0.000000 ] || start='' ;;
+    *) start='' ;;
+    esac
     ;;
 esac
 [ -z "$start" ] || before=trim=start=$(before_start 0) seek=$(before_start 1)

@@ -94,8 +94,12 @@ int ff_cuda_redactor_configure(CUDADevice *dev, CUDARedactor *r, const CUDAImage
 
         ff_cuda_polygon_bounds(polygons, i, width, height, b);
         ret = add_shape(dev->log, r, b, REDACT_LEVEL_ONLY, level_for(r, b[2] - b[0], b[3] - b[1]));
-        if (ret >= 0 && r->nb_shapes == before) {
-            av_log(dev->log, AV_LOG_ERROR, "Polygon %d has no area in the picture of %dx%d.\n", i + 1, width, height);
+        // Fractions of the picture, taken as pixels, would hide the first pixel alone.
+        if (ret >= 0 && (r->nb_shapes == before ||
+                         (b[2] <= 1 && b[3] <= 1 && (b[2] - b[0]) * (b[3] - b[1]) < 1 && width * height > 4))) {
+            av_log(dev->log, AV_LOG_ERROR,
+                   "Polygon %d has no area in the picture of %dx%d. Give its corners in pixels, or with %%.\n", i + 1,
+                   width, height);
             ret = AVERROR(EINVAL);
         }
     }

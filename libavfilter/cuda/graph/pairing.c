@@ -126,6 +126,13 @@ int ff_cuda_pairing_read_on(AVFilterContext *ctx, CUDAPairing *p, FFFrameSync *f
     return 1;
 }
 
+int ff_cuda_pairing_is_stale(const CUDAPairing *p)
+{
+    const PairedInput *in = p->account.input;
+
+    return in[1].has_ended && in[1].last > in[1].start && in[0].last > in[1].last + 2 * in[1].duration - 1e-3;
+}
+
 int ff_cuda_pairing_mismatch(const CUDAPairing *p, const FFFrameSync *fs, int64_t unpaired[2])
 {
     const PairedInput *in = p->account.input;

@@ -48,6 +48,9 @@ int ff_cuda_pairing_get(CUDAPairing *p, FFFrameSync *fs, AVFrame **first, AVFram
 /// Call before framesync. Returns 1 while the first input has ended and the second is being read on, or an error.
 int ff_cuda_pairing_read_on(AVFilterContext *ctx, CUDAPairing *p, FFFrameSync *fs);
 
+/// Whether the second input is a video, not a still, and ended at least the length of one of its frames ago.
+int ff_cuda_pairing_is_stale(const CUDAPairing *p);
+
 /// Gives the frames without a partner, and returns whether one input starts or ends a frame or more before the other.
 int ff_cuda_pairing_mismatch(const CUDAPairing *p, const FFFrameSync *fs, int64_t unpaired[2]);
 

@@ -152,6 +152,7 @@ static int take_line(CUDABoxReader *r, const char *text, int frame, int is_first
         return AVERROR_INVALIDDATA;
     if (r->choice->classes && is_whole(l.class))
         snprintf(class, sizeof(class), "%.0f", l.class);
+    r->has_classes |= !!*class;
     return ff_cuda_box_is_chosen(r->choice, l.confidence, *class ? class : NULL) &&
                    ff_cuda_tracks_add(r->tracks, l.sighting) < 0
                ? AVERROR(ENOMEM)

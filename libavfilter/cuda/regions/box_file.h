@@ -26,8 +26,9 @@ typedef struct CUDABoxReader {
     int least_frame;
     CUDATracks *tracks;
 
-    int is_yolo; ///< then boxes are in fractions of the picture, and else in pixels from 0
-    int nb_read; ///< with those that were not chosen
+    int is_yolo;     ///< then boxes are in fractions of the picture, and else in pixels from 0
+    int has_classes; ///< found only if some are to be chosen
+    int nb_read;     ///< with those that were not chosen
 } CUDABoxReader;
 
 /// Reads a MOT file, or all YOLO files whose names match a pattern with %d, and sorts the boxes.

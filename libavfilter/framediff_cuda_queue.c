@@ -12,30 +12,29 @@
 #define MAX_HELD_BYTES  (2LL << 30)
 #define MAX_HELD_FRAMES 10000
 
-/// An open gap reaches at least to this time. The next frame's start counts, since durations may be wrong or missing.
-static void widen_gap(FrameGaps *gaps, int64_t end)
+/// A gap reaches to the next frame's start, since durations may be wrong or missing.
+static void end_gap(CUDAFilter *f, FrameDiffQueue *q, int64_t pts)
 {
-    if (gaps->is_open)
-        gaps->total = av_sat_add64(gaps->total, av_sat_sub64(end, gaps->end));
-    gaps->end = end;
+    if (q->gap_end != AV_NOPTS_VALUE)
+        f->shortened = av_sat_add64(f->shortened, av_sat_sub64(pts, q->gap_end));
+    q->gap_end = AV_NOPTS_VALUE;
 }
 
-static void note_dropped(FrameDiffQueue *q, const AVFrame *frame)
+static void take_out(CUDAFilter *f, FrameDiffQueue *q, const AVFrame *frame)
 {
     if (!q->closes_gaps || frame->pts == AV_NOPTS_VALUE)
         return;
-    widen_gap(&q->gaps, frame->pts);
-    q->gaps.is_open = 1;
-    widen_gap(&q->gaps, av_sat_add64(frame->pts, frame->duration));
+    end_gap(f, q, frame->pts);
+    f->shortened = av_sat_add64(f->shortened, frame->duration);
+    q->gap_end   = av_sat_add64(frame->pts, frame->duration);
 }
 
-void ff_framediff_queue_retime(FrameDiffQueue *q, AVFrame *frame)
+void ff_framediff_queue_retime(CUDAFilter *f, FrameDiffQueue *q, AVFrame *frame)
 {
     if (frame->pts == AV_NOPTS_VALUE)
         return;
-    widen_gap(&q->gaps, frame->pts);
-    q->gaps.is_open = 0;
-    frame->pts      = av_sat_sub64(frame->pts, q->gaps.total);
+    end_gap(f, q, frame->pts);
+    frame->pts = av_sat_sub64(frame->pts, f->shortened);
 }
 
 /// Discards the held frames from before a time, and any beyond the limit.
@@ -54,7 +53,7 @@ static void forget_held(AVFilterContext *ctx, FrameDiffQueue *q, int64_t before)
                    most);
         av_fifo_drain2(q->held_times, 1);
         av_frame_free(&q->dropped);
-        note_dropped(q, f->deferred[0]);
+        take_out(f, q, f->deferred[0]);
         if (q->keeps_ends && !av_fifo_can_read(q->held_times))
             FFSWAP(AVFrame *, q->dropped, f->deferred[0]);
         ff_cuda_filter_discard(ctx, 1);
@@ -64,8 +63,8 @@ static void forget_held(AVFilterContext *ctx, FrameDiffQueue *q, int64_t before)
 /// Sends the held frames on, and the one after them.
 static int send_on(AVFilterContext *ctx, FrameDiffQueue *q, int is_cut, int starts_event)
 {
-    const CUDAFilter *f = ctx->priv;
-    const int count     = av_fifo_can_read(q->held_times) + 1;
+    CUDAFilter *f   = ctx->priv;
+    const int count = av_fifo_can_read(q->held_times) + 1;
 
     for (int i = 0; i < count && q->key_frames; i++) {
         const int is_key = (!i && !q->has_sent) || (q->key_frames & KEY_AT_CUTS && is_cut && i == count - 1) ||
@@ -75,7 +74,7 @@ static int send_on(AVFilterContext *ctx, FrameDiffQueue *q, int is_cut, int star
         f->deferred[i]->pict_type = is_key ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
     }
     for (int i = 0; i < count; i++)
-        ff_framediff_queue_retime(q, f->deferred[i]);
+        ff_framediff_queue_retime(f, q, f->deferred[i]);
     q->has_sent = 1;
     av_fifo_reset2(q->held_times);
     av_frame_free(&q->dropped);

@@ -25,13 +25,6 @@ typedef struct QueuedFrame {
     int is_first;
 } QueuedFrame;
 
-/// In the link's time base.
-typedef struct FrameGaps {
-    int64_t total;
-    int is_open;
-    int64_t end; ///< of the latest dropped frame, while the gap is open
-} FrameGaps;
-
 /// The filter's deferred frames are those that may become a pre-roll, and then those that are undecided.
 typedef struct FrameDiffQueue {
     int drop, closes_gaps, key_frames; ///< options
@@ -46,7 +39,7 @@ typedef struct FrameDiffQueue {
     AVFrame *dropped; ///< the latest frame, if it was dropped
     int is_recording, has_sent, has_warned;
     int64_t last_motion;
-    FrameGaps gaps;
+    int64_t gap_end; ///< in the link's time base; AV_NOPTS_VALUE unless the latest frame's time was taken out
 } FrameDiffQueue;
 
 /// Takes the filter's out_frame.
@@ -54,7 +47,7 @@ int ff_framediff_queue_add(AVFilterContext *ctx, FrameDiffQueue *q, const AVFram
                            enum CutVerdict verdict);
 
 /// Closes the gaps before a frame that is about to go on.
-void ff_framediff_queue_retime(FrameDiffQueue *q, AVFrame *frame);
+void ff_framediff_queue_retime(CUDAFilter *f, FrameDiffQueue *q, AVFrame *frame);
 
 /// Decides on all frames. is_cut is for the first undecided one.
 int ff_framediff_queue_drain(AVFilterContext *ctx, FrameDiffQueue *q, int is_cut);

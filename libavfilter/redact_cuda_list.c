@@ -71,14 +71,14 @@ int ff_redact_list_load(AVFilterContext *ctx, RedactList *l, const CUDABoxChoice
 /// The boxes may well have been found in the same frames, so these are no errors.
 static void warn_of_timing(AVFilterContext *ctx, const RedactList *l, int64_t count)
 {
-    if (!l->frame_rate.num && (l->timing.is_selected || l->timing.has_new_rate))
+    if (l->frame_rate.num ? l->timing.loses_times : l->timing.is_selected || l->timing.has_new_rate)
         av_log(
             ctx, AV_LOG_WARNING,
-            "An earlier filter drops or adds frames. If the boxes are for the clip's own, they will miss: put it after this filter, or give frame_rate.\n");
+            "An earlier filter may drop or add frames. If the boxes are for the clip's own, they will miss: put it after this filter.\n");
     if (l->timing.is_trimmed && l->number - count <= 1)
         av_log(
             ctx, AV_LOG_WARNING,
-            "The start is cut off, yet the first frame gets the file's first boxes. If those are for the whole clip, they will miss: put -ss after -i, or give first_frame.\n");
+            "The start may be cut off, yet the first frame gets the file's first boxes. If those are for the whole clip, they will miss: put -ss after -i, or give first_frame.\n");
 }
 
 int ff_redact_list_number(AVFilterContext *ctx, RedactList *l, const AVFrame *frame, int64_t count)
@@ -105,7 +105,7 @@ int ff_redact_list_number(AVFilterContext *ctx, RedactList *l, const AVFrame *fr
     av_log(
         ctx, AV_LOG_ERROR,
         "frame_rate gives the frame at %g s the number %" PRId64 " and not %" PRId64
-        ", though no filter has left frames out. The clip starts late, or its rate differs or varies. Leave out frame_rate, so that frames are counted from first_frame.\n",
+        ", though no filter has left frames out. The clip starts late, or its rate differs or varies. Leave out frame_rate, so that frames are counted from first_frame; or if you seek, leave out -noaccurate_seek.\n",
         time, l->number, l->first_frame + count + skipped);
     return AVERROR(EINVAL);
 }

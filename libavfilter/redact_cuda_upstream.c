@@ -89,7 +89,7 @@ int ff_redact_check_stored(AVFilterContext *ctx)
     if (!is_turned_since(ctx->inputs[0], NULL))
         return 0;
     av_log(ctx, AV_LOG_ERROR,
-           "The boxes are for the picture as it is stored, but it has been turned or mirrored. "
+           "orientation=stored is for the picture as it is stored, but it has been turned or mirrored. "
            "Give convert_cuda upright=0, and ffmpeg -noautorotate.\n");
     return AVERROR(EINVAL);
 }
@@ -122,7 +122,7 @@ static int64_t option_of(const AVFilterContext *filter, const char *name)
 {
     int64_t value;
 
-    return av_opt_get_int(filter->priv, name, 0, &value) < 0 ? 0 : value;
+    return !filter->filter->priv_class || av_opt_get_int(filter->priv, name, 0, &value) < 0 ? 0 : value;
 }
 
 /// ffmpeg's -ss is a trim too.
@@ -149,8 +149,11 @@ static int changes_rate(AVFilterLink *link)
 RedactTiming ff_redact_timing(AVFilterContext *ctx)
 {
     RedactTiming timing = {0};
+    int is_retimed      = 0;
 
     for (AVFilterLink *link = ctx->inputs[0]; upstream(link); link = upstream(link)) {
+        is_retimed |= !strcmp(link->src->filter->name, "setpts") || option_of(link->src, "close_gaps");
+        timing.loses_times |= is_retimed && selects_frames(link->src);
         timing.is_trimmed |= cuts_start(link->src);
         timing.is_selected |= selects_frames(link->src);
         timing.has_new_rate |= changes_rate(link);

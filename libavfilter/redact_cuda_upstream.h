@@ -31,6 +31,7 @@ typedef struct RedactTiming {
     int is_trimmed; ///< at its start
     int is_selected;
     int has_new_rate;
+    int loses_times; ///< frames are selected, and then given new times
 } RedactTiming;
 
 RedactTiming ff_redact_timing(AVFilterContext *ctx);

@@ -124,7 +124,7 @@ static int inherit(AVFilterContext *ctx, AVFilterContext *old)
     s->freeze_start       = before->freeze_start;
     s->time               = before->time;
     s->nb_frames          = before->nb_frames;
-    s->queue.gaps         = before->queue.gaps;
+    s->queue.gap_end      = before->queue.gap_end;
     s->zones_width        = before->zones_width;
     s->zones_height       = before->zones_height;
     return 0;
@@ -223,7 +223,7 @@ static void bypass(AVFilterContext *ctx, const AVFrame *in)
     tick(ctx, in);
     ff_cuda_events_end(&s->f.keys, &s->queue.events, NULL);
     restart(ctx, in);
-    ff_framediff_queue_retime(&s->queue, s->f.out_frame);
+    ff_framediff_queue_retime(&s->f, &s->queue, s->f.out_frame);
 }
 
 static int paint(AVFilterContext *ctx, const AVFrame *in)
@@ -426,7 +426,6 @@ static int flush(AVFilterContext *ctx)
 
     if (!s->queue.closes_gaps) // the last frame goes on, so that the clip keeps its length
         FFSWAP(AVFrame *, s->queue.dropped, s->f.out_frame);
-    s->f.shortened = s->queue.gaps.total;
     av_frame_unref(s->previous_frame);
     return finish(ctx);
 }
@@ -453,7 +452,7 @@ static av_cold int init(AVFilterContext *ctx)
     if (s->ref == REF_MODEL && s->output == OUTPUT_DIFF)
         s->output = OUTPUT_MASK;
     s->queue.drop |= s->queue.pre_roll || s->queue.post_roll || s->queue.closes_gaps;
-    s->freeze_start = AV_NOPTS_VALUE;
+    s->freeze_start = s->queue.gap_end = AV_NOPTS_VALUE;
     if (!(s->previous_frame = av_frame_alloc()) ||
         !(s->queue.held_times = av_fifo_alloc2(64, sizeof(int64_t), AV_FIFO_FLAG_AUTO_GROW)))
         return AVERROR(ENOMEM);

@@ -82,7 +82,8 @@ static int configure(AVFilterContext *ctx)
     int ret;
 
     s->f.out_format = CUDA_PASS_THROUGH;
-    if ((has_places(s) && s->orientation == ORIENTATION_STORED && (ret = ff_redact_check_stored(ctx)) < 0) ||
+    if (((has_places(s) || s->mask) && s->orientation == ORIENTATION_STORED &&
+         (ret = ff_redact_check_stored(ctx)) < 0) ||
         (ret = check_size(ctx, in->plane[0].width, in->plane[0].height)) < 0 ||
         (s->carried && (ret = ff_redact_check_motion(ctx)) < 0))
         return ret;

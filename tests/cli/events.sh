@@ -83,6 +83,9 @@ test_events_close_gaps_across_a_change_of_size() {
     }
     equal "$(times_after '' '')" "$(seq 0 13 | xargs)"
     equal "$(times_after '' ,fps=25 21)" "$(seq 0 6 | xargs)"
+    ff -start_number 21 -i blink%d.png -lavfi 'convert_cuda=format=yuv420p,split[a][b];[b]trim=end_frame=1[still];
+        [a][still]framediff_cuda=ref=input:output=source:close_gaps=1,hwdownload,format=yuv420p,fps=25' -f framecrc paired
+    equal "$(grep -c '^0,' paired)" 3 # the white frames
     equal "$(times_after ":enable='lt(n,15)'" '')" "$(seq 0 31 | xargs)"
 }
 

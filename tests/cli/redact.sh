@@ -161,11 +161,15 @@ test_redaction_warns_of_frames_left_out() {
     echo 1,1,2,2,4,4 >boxes.txt
     set -- redact_cuda=boxes.txt
     for way in fps=5,hwupload zoompan=d=1:s=32x16:fps=5,hwupload select=n,hwupload hwupload,framediff_cuda=drop=1:output=source; do
-        warns 'drops or adds frames' -i plain.mkv -vf "$way,$1"
+        warns 'drop or add frames' -i plain.mkv -vf "$way,$1"
     done
-    warns 'start is cut off' -ss 0.2 -i plain.mkv -vf "hwupload,$1"
-    warns 'start is cut off' -ss 0.2 -i plain.mkv -vf "hwupload,$1:frame_rate=10"
-    warns 'start is cut off' -i plain.mkv -vf "trim=start_frame=2,hwupload,$1"
+    for way in select=n,setpts=N/10/TB,hwupload hwupload,framediff_cuda=close_gaps=1:output=source; do
+        warns 'drop or add frames' -i plain.mkv -vf "$way,$1:frame_rate=10"
+    done
+    warns '' -i plain.mkv -vf "setpts=PTS-STARTPTS,select=n,hwupload,$1:frame_rate=10"
+    warns 'start may be cut off' -ss 0.2 -i plain.mkv -vf "hwupload,$1"
+    warns 'start may be cut off' -ss 0.2 -i plain.mkv -vf "hwupload,$1:frame_rate=10"
+    warns 'start may be cut off' -i plain.mkv -vf "trim=start_frame=2,hwupload,$1"
     warns '' -ss 0.2 -i plain.mkv -vf "hwupload,$1:first_frame=3"
     warns '' -t 0.5 -i plain.mkv -ss 0.2 -vf "setpts=PTS,hwupload,framediff_cuda=output=source,$1,fps=5"
 }
@@ -194,6 +198,7 @@ test_redaction_by_a_mask_that_does_not_fit() {
     refused 'in different ways' masked plain turned :orientation=stored
     masked turned plain :orientation=stored
     masked turned turned
+    refused 'has been turned' ff -i turned.mkv -i plain.mkv -lavfi '[0]hwupload[a];[1]hwupload[b];[a][b]redact_cuda=mask=1:orientation=stored' -f null -
     refused 'last as long' masked plain 5
     masked plain 5 :shortest=1
     masked plain 1

@@ -497,6 +497,18 @@ const AVFilterPad ff_cuda_filter_outputs[1] = {
     {.name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_output},
 };
 
+static int end_output(AVFilterContext *ctx, int status, int64_t pts)
+{
+    CUDAFilter *f = ctx->priv;
+    const int ret = flush(ctx);
+
+    if (ret < 0)
+        return ret;
+    f->fs.eof = 1;
+    ff_outlink_set_status(ctx->outputs[0], status, pts == AV_NOPTS_VALUE ? pts : av_sat_sub64(pts, f->shortened));
+    return 0;
+}
+
 int ff_cuda_filter_activate(AVFilterContext *ctx)
 {
     CUDAFilter *f        = ctx->priv;
@@ -510,6 +522,10 @@ int ff_cuda_filter_activate(AVFilterContext *ctx)
         return ret;
     if (ctx->nb_inputs > 1 && (ret = ff_cuda_pairing_read_on(ctx, &f->pairing, &f->fs)))
         return FFMIN(ret, 0);
+    // framesync would end the output at the input's time.
+    if (ctx->nb_inputs > 1 && f->shortened && !f->fs.eof && !f->fs.in[0].have_next &&
+        ff_inlink_acknowledge_status(inlink, &status, &pts))
+        return end_output(ctx, status, pts);
     if (ctx->nb_inputs > 1)
         return (ret = ff_framesync_activate(&f->fs)) < 0 || !f->fs.eof ? ret : flush(ctx);
 
@@ -521,12 +537,8 @@ int ff_cuda_filter_activate(AVFilterContext *ctx)
             ff_filter_set_ready(ctx, 100);
         return step(ctx, in, NULL);
     }
-    if (ff_inlink_acknowledge_status(inlink, &status, &pts)) {
-        if ((ret = flush(ctx)) < 0)
-            return ret;
-        ff_outlink_set_status(outlink, status, pts == AV_NOPTS_VALUE ? pts : av_sat_sub64(pts, f->shortened));
-        return 0;
-    }
+    if (ff_inlink_acknowledge_status(inlink, &status, &pts))
+        return end_output(ctx, status, pts);
     FF_FILTER_FORWARD_WANTED(outlink, inlink);
     return FFERROR_NOT_READY;
 }

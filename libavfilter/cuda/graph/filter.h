@@ -90,7 +90,7 @@ typedef struct CUDAFilter {
     AVFrame **deferred;            ///< the oldest first
     int nb_deferred;
     int flushed, will_be_drained;
-    int64_t shortened;            ///< set in flush: how much earlier the output ends than a single input
+    int64_t shortened;            ///< the time that the filter has taken out, by which its output ends earlier
     int has_waited;               ///< for negotiation.h
     unsigned warned;              ///< for losses.h
     AVFilterContext *predecessor; ///< while a rebuilt graph is configured

@@ -50,6 +50,7 @@ int ff_cuda_carry_on(AVFilterContext *ctx, AVFilterContext *old)
     int ret;
 
     f->nb_taken        = before->nb_taken;
+    f->shortened       = before->shortened;
     f->pairing.account = before->pairing.account;
     for (int i = 0; i < ctx->nb_inputs; i++)
         if ((ret = carry_input(ctx->inputs[i], old->inputs[i], &before->fs, i)) < 0)

@@ -32,10 +32,10 @@ static int is_turned_since(AVFilterLink *link, const AVFilterLink *earlier)
     return 0;
 }
 
-/// How far the link's pixels are from square, whichever way the picture is turned.
-static double squeeze(const AVFilterLink *link)
+/// How far so many of the link's pixels are from a square on the screen, whichever way the picture is turned.
+static double oblong(const AVFilterLink *link, int width, int height)
 {
-    return link->sample_aspect_ratio.num ? fabs(log(av_q2d(link->sample_aspect_ratio))) : 0;
+    return fabs(log(ff_cuda_shown_shape(width, height, link->sample_aspect_ratio)));
 }
 
 int ff_redact_check_size(AVFilterContext *ctx)
@@ -46,7 +46,7 @@ int ff_redact_check_size(AVFilterContext *ctx)
         if ((link->w == own->w && link->h == own->h) || (link->w == own->h && link->h == own->w))
             continue;
         other = link;
-        if (squeeze(link) <= 2 * squeeze(own))
+        if (oblong(link, 1, 1) <= 2 * oblong(own, 1, 1))
             continue;
         av_log(
             ctx, AV_LOG_ERROR,
@@ -63,17 +63,12 @@ int ff_redact_check_size(AVFilterContext *ctx)
     return 0;
 }
 
-/// The same for the whole picture, as it is shown.
-static double oblong(const AVFilterLink *link)
-{
-    return fabs(log(ff_cuda_shown_shape(link->w, link->h, link->sample_aspect_ratio)));
-}
-
 void ff_redact_check_framing(AVFilterContext *ctx, int in_fractions)
 {
     for (const AVFilterLink *link = ctx->inputs[0], *before; (before = upstream(link)); link = before) {
         const char *name   = link->src->filter->name;
-        const int has_bars = !strcmp(name, "convert_cuda") && fabs(oblong(link) - oblong(before)) > CUDA_SAME_SHAPE;
+        const double shift = oblong(link, link->w, link->h) - oblong(before, before->w, before->h);
+        const int has_bars = !strcmp(name, "convert_cuda") && fabs(shift) > CUDA_SAME_SHAPE;
         const int reframes = av_match_name(name, "crop,pad,pad_cuda") && (link->w != before->w || link->h != before->h);
 
         if (has_bars || (in_fractions && reframes))

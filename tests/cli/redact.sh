@@ -120,9 +120,9 @@ test_redaction_of_pixels_that_are_not_square() {
 
 test_redaction_warns_of_a_scaled_or_cropped_picture() {
     echo 1,1,2,2,4,4 >boxes.txt
-    for way in scale=64:32,hwupload convert_cuda=16 crop=24:16,hwupload; do
-        ff -v warning -lavfi "$WHITE,$way,redact_cuda=boxes.txt" -f null - 2>log
-        equal "$(grep -c 'made 32x16 into .* they will miss' log)" 1
+    for way in 64x32/scale=64:32,hwupload 16x8/convert_cuda=16 24x16/crop=24:16,hwupload; do
+        warns "made 32x16 into ${way%/*}. If the boxes are for the first size, they will miss" \
+            -lavfi "$WHITE,${way#*/},redact_cuda=boxes.txt"
     done
     ff -v warning -lavfi "$WHITE,transpose,convert_cuda,redact_cuda=boxes.txt" -f null - 2>log
     equal "$(cat log)" ''

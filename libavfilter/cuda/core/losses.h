@@ -4,7 +4,7 @@
  * @file
  * Filters work on pictures as they are stored, and ffmpeg turns only the frames that it decodes in software.
  * These say, once each, what is lost so: in software output, which goes to GIF and other formats without
- * tags, and in a comparison.
+ * tags, in a comparison, and in zones.
  */
 
 #ifndef AVFILTER_CUDA_CORE_LOSSES_H

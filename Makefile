@@ -4,6 +4,7 @@ DEFAULT_FFMPEG = 9.0.2
 RELEASES       = $(DEFAULT_FFMPEG) 8.1.2 7.1.5
 FFMPEG         = $(DEFAULT_FFMPEG)
 COMPILER       = clang
+FIXES          = 1
 CONFIG         = build/config.mak
 FLAGS          = build/flags
 JOBS          := $(shell nproc)
@@ -15,6 +16,9 @@ SOURCE_NAME := $(FFMPEG)
 else
 SOURCE_NAME := $(notdir $(FFMPEG))-$(shell echo '$(abspath $(FFMPEG))' | cksum | cut -d' ' -f1)
 endif
+# FIXES=0 leaves patches/ out, and has trees of its own.
+export FIXES
+SOURCE_NAME := $(SOURCE_NAME)$(if $(filter 0,$(FIXES)),-without-fixes)
 TREE  = build/src/ffmpeg-$(SOURCE_NAME)
 WORK  = build/$(SOURCE_NAME)-$(COMPILER)
 FULL  = $(WORK)/full

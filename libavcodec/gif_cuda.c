@@ -12,7 +12,7 @@
 #include "codec_internal.h"
 #include "colour/curve.h"
 #include "colour/yuv.h"
-#include "core/losses.h"
+#include "core/warnings.h"
 #include "encode.h"
 #include "gif/fit.h"
 #include "gif/reel.h"
@@ -35,7 +35,7 @@ typedef struct GIFCUDAContext {
     AVFrame *next, *held; ///< a frame is held until the next tells its duration
     int64_t last_duration, end;
     int has_ended, error;
-    unsigned warned;
+    CUDAWarnings warnings;
 } GIFCUDAContext;
 
 static int describe(AVCodecContext *avctx, CUDAImage *image, const AVBufferRef *frames_ref)
@@ -114,7 +114,7 @@ static int check_frame(AVCodecContext *avctx, AVFrame *frame)
         av_log(avctx, AV_LOG_ERROR, "A GIF cannot show HDR. Put convert_cuda in the filters, which maps it to SDR.\n");
         return AVERROR(EINVAL);
     }
-    ff_cuda_warn_of_geometry(avctx, &s->warned, frame);
+    ff_cuda_warn_of_geometry(avctx, &s->warnings, frame);
     return ff_cuda_refuse_lab(avctx, frame);
 }
 

@@ -5,20 +5,21 @@
  * convert_cuda: any video, in CUDA or software frames, to the picture that a player shows.
  */
 
-#include "libavutil/detection_bbox.h"
+#include "libavutil/display.h"
 #include "libavutil/pixdesc.h"
 
 #include "colour/choices.h"
 #include "colour/yuv.h"
-#include "core/turn.h"
+#include "core/orientation.h"
 #include "graph/filter.h"
+#include "regions/stamp.h"
 #include "resample/converter.h"
 #include "resample/formats.h"
+#include "resample/framing.h"
 #include "scale_eval.h"
 #include "video.h"
 
-/// Shapes that differ by less than this factor count as the same.
-#define SHAPE_TOLERANCE 1.02
+#define ROTATE_AUTO 360
 
 typedef struct Tags {
     int matrix, range, primaries, trc;
@@ -27,50 +28,74 @@ typedef struct Tags {
 /// What the first frame decides, for all that follow.
 typedef struct Output {
     int is_settled;
-    int width, height;
+    int size[2];
     enum AVPixelFormat format;
-    AVRational pixel_shape;
-    double shape; ///< the width over the height of what it shows
+    AVRational sar;
+    double aspect; ///< on a screen
     Tags tags;
 } Output;
 
 typedef struct ConvertCUDAContext {
     CUDAFilter f;
-    char *w, *h;
+    char *w, *h, *crop;
     enum AVPixelFormat format;
     int force_original_aspect_ratio, force_divisible_by;
     Tags wanted;
-    int upright;
+    int upright, rotate;
 
+    int needs_range; ///< something downstream takes no unspecified range, as only encoders do
     Output out;
-    AVRational pixel_shape; ///< of the input
+    CUDAFraming framing;
+    CUDAScratch cropped;
     CUDAConverter converter;
 } ConvertCUDAContext;
 
-static int take_geometry(AVFilterContext *ctx, int turn, AVRational pixel_shape)
+static int take_geometry(AVFilterContext *ctx, int orientation, AVRational sar)
 {
     ConvertCUDAContext *s = ctx->priv;
 
-    if (s->upright && turn < 0) {
-        av_log(ctx, AV_LOG_ERROR,
-               "The video is to be shown at an angle that is no multiple of 90 degrees. "
-               "Decode it without -hwaccel, or give upright=0.\n");
-        return turn;
+    if (s->rotate != ROTATE_AUTO) {
+        const int tagged = orientation;
+        int32_t matrix[9];
+
+        av_display_rotation_set(matrix, s->rotate);
+        if ((orientation = ff_cuda_orientation(matrix)) != tagged && tagged)
+            ff_cuda_warn_once(ctx, &s->f.warnings,
+                              "rotate differs from the video's rotation metadata, and overrides it.");
+    } else if (!s->upright) {
+        orientation = 0;
     }
-    s->converter.turn = s->upright ? turn : 0;
-    s->pixel_shape    = pixel_shape.num > 0 && pixel_shape.den > 0 ? pixel_shape : (AVRational){1, 1};
+    if (orientation < 0) {
+        av_log(ctx, AV_LOG_ERROR,
+               "The rotation is no multiple of 90 degrees. Decode the video without -hwaccel, or give upright=0.\n");
+        return orientation;
+    }
+    s->framing.orientation = s->converter.orientation = orientation;
+    s->framing.sar                                    = sar.num > 0 && sar.den > 0 ? sar : (AVRational){1, 1};
     return 0;
 }
 
-/// The input upright and in square pixels. As players do, that changes the stored width.
-static void shown_size(const ConvertCUDAContext *s, int size[2])
+/// NVENC is the one encoder of CUDA frames that asks for a range.
+static int feeds_nvenc(const AVFilterContext *ctx)
 {
-    const CUDAPlane *in  = &s->f.in[0].plane[0];
-    const int transposes = !!(s->converter.turn & CUDA_TRANSPOSE);
-    const double width   = in->width * av_q2d(s->pixel_shape);
+    return ((const ConvertCUDAContext *)ctx->priv)->needs_range && ff_cuda_reaches_sink(ctx);
+}
 
-    size[transposes]  = fabs(width - in->width) < 1 ? in->width : 2 * lrint(av_clipd(width, 2, 1 << 24) / 2);
-    size[!transposes] = in->height;
+/// NVENC takes an odd size only with whole chroma.
+static int must_be_even(const AVFilterContext *ctx)
+{
+    const ConvertCUDAContext *s    = ctx->priv;
+    const AVPixFmtDescriptor *desc = av_pix_fmt_desc_get(s->out.format);
+
+    return feeds_nvenc(ctx) && (desc->log2_chroma_w || desc->flags & AV_PIX_FMT_FLAG_RGB);
+}
+
+/// Finds the part of the input that is used. Where nothing is scaled, an even size is had by leaving out a line.
+static int place_window(AVFilterContext *ctx)
+{
+    ConvertCUDAContext *s = ctx->priv;
+
+    return ff_cuda_framing_place(ctx, &s->framing, &s->f.in[0], !s->w && !s->h && must_be_even(ctx));
 }
 
 static int choose_size(AVFilterContext *ctx, Output *out)
@@ -78,25 +103,30 @@ static int choose_size(AVFilterContext *ctx, Output *out)
     ConvertCUDAContext *s = ctx->priv;
     AVFilterLink shown    = {.dst = ctx, .format = s->f.in[0].format, .sample_aspect_ratio = {1, 1}};
     const char *open      = s->w || s->h ? "-2" : "0";
-    int size[2], keeps_shape, ret;
+    int *size             = out->size, shown_size[2], keeps_aspect, ret;
 
-    shown_size(s, size);
-    shown.w = size[0];
-    shown.h = size[1];
+    ff_cuda_framing_shown(&s->framing, shown_size);
+    shown.w = shown_size[0];
+    shown.h = shown_size[1];
     if ((ret = ff_scale_eval_dimensions(ctx, s->w ? s->w : open, s->h ? s->h : open, &shown,
-                                        &(AVFilterLink){.format = out->format}, &out->width, &out->height)) < 0)
+                                        &(AVFilterLink){.format = out->format}, &size[0], &size[1])) < 0)
         return ret;
-    keeps_shape = out->width < 0 || out->height < 0 || s->force_original_aspect_ratio;
-    ADJUST_DIMENSIONS(&shown, &out->width, &out->height, s->force_original_aspect_ratio, s->force_divisible_by);
-    if (FFMIN(out->width, out->height) < 1 || FFMAX(out->width, out->height) > CUDA_MAX_SIDE) {
+    keeps_aspect = size[0] < 0 || size[1] < 0 || s->force_original_aspect_ratio;
+    for (int i = 0; i < 2; i++) // a side that follows the other must not be rounded to nothing
+        if (size[i] < 0 && size[!i] > 0 && (double)size[!i] * shown_size[i] / shown_size[!i] < -(double)size[i])
+            size[i] = -FFMAX(size[i], -CUDA_MAX_SIDE);
+    ADJUST_DIMENSIONS(&shown, &size[0], &size[1], s->force_original_aspect_ratio, s->force_divisible_by);
+    if (FFMIN(size[0], size[1]) < 1 || FFMAX(size[0], size[1]) > CUDA_MAX_SIDE) {
         av_log(ctx, AV_LOG_ERROR, "The output of %dx%d is outside the limit of 1 to %d on a side. Give w and h.\n",
-               out->width, out->height, CUDA_MAX_SIDE);
+               size[0], size[1], CUDA_MAX_SIDE);
         return AVERROR(EINVAL);
     }
-    out->shape       = (double)shown.w / shown.h;
-    out->pixel_shape = av_d2q(out->shape * out->height / out->width, 1 << 16);
-    if (keeps_shape || fabs(out->shape * out->height - out->width) < FFMAX(out->shape, 1) + 1)
-        out->pixel_shape = (AVRational){1, 1};
+    for (int i = 0; i < 2 && must_be_even(ctx); i++)
+        size[i] = FFMAX(size[i] & ~1, 2);
+    out->aspect = (double)shown.w / shown.h;
+    out->sar    = av_d2q(out->aspect * size[1] / size[0], 1 << 16);
+    if (keeps_aspect || fabs(out->aspect * size[1] - size[0]) < FFMAX(out->aspect, 1) + 1)
+        out->sar = (AVRational){1, 1};
     return 0;
 }
 
@@ -106,30 +136,48 @@ static int becomes_sdr(const ConvertCUDAContext *s, int matrix)
     return matrix == AVCOL_SPC_BT2020_NCL && !ff_cuda_is_hdr(s->wanted.trc) && s->wanted.primaries != AVCOL_PRI_BT2020;
 }
 
+static enum AVPixelFormat choose_format(AVFilterContext *ctx)
+{
+    ConvertCUDAContext *s = ctx->priv;
+    const CUDAImage *in   = &s->f.in[0];
+    enum AVPixelFormat format;
+
+    if (s->format != AV_PIX_FMT_NONE)
+        return s->format;
+    format = ff_cuda_nearest_format(&s->f.dev, in, becomes_sdr(s, ctx->inputs[0]->colorspace) ? 8 : 32);
+    if (!feeds_nvenc(ctx) || ff_cuda_nvenc_takes(format, ctx->inputs[0]->format == AV_PIX_FMT_CUDA))
+        return format;
+    format = ff_cuda_is_hdr(s->wanted.trc) ? AV_PIX_FMT_P010 : AV_PIX_FMT_NV12; // H.264 has 8 bits on most cards
+    if (!s->out.format)
+        av_log(ctx, AV_LOG_INFO, "NVENC does not take %s, so it becomes %s. Give format for another.\n",
+               av_get_pix_fmt_name(in->format), av_get_pix_fmt_name(format));
+    return format;
+}
+
 static int configure(AVFilterContext *ctx)
 {
     ConvertCUDAContext *s = ctx->priv;
     AVFilterLink *inlink = ctx->inputs[0], *outlink = ctx->outputs[0];
+    const int *bars = s->converter.bars;
     int ret;
 
-    if (!s->pixel_shape.num &&
-        (ret = take_geometry(ctx, ff_cuda_turn_by(link_display_matrix(inlink)), inlink->sample_aspect_ratio)) < 0)
+    if (!s->out.is_settled)
+        s->out.format = choose_format(ctx);
+    if ((!s->framing.sar.num && (ret = take_geometry(ctx, ff_cuda_orientation(link_display_matrix(inlink)),
+                                                     inlink->sample_aspect_ratio)) < 0) ||
+        (ret = place_window(ctx)) < 0 || (!s->out.is_settled && (ret = choose_size(ctx, &s->out)) < 0))
         return ret;
-    if (!s->out.is_settled) {
-        s->out.format =
-            s->format != AV_PIX_FMT_NONE
-                ? s->format
-                : ff_cuda_nearest_format(&s->f.dev, &s->f.in[0], becomes_sdr(s, inlink->colorspace) ? 8 : 32);
-        if ((ret = choose_size(ctx, &s->out)) < 0)
-            return ret;
-    }
+    ff_cuda_framing_bars(&s->framing, s->converter.bars, s->out.size, s->out.aspect);
+    s->f.alters =
+        (s->crop || bars[0] || bars[1] ? CUDA_KEEPS_PLACES : 0) | (s->framing.orientation ? CUDA_KEEPS_ORIENTATION : 0);
     s->f.out_format              = s->out.format;
-    outlink->w                   = s->out.width;
-    outlink->h                   = s->out.height;
-    outlink->sample_aspect_ratio = s->out.pixel_shape;
+    outlink->w                   = s->out.size[0];
+    outlink->h                   = s->out.size[1];
+    outlink->sample_aspect_ratio = s->out.sar;
     if (s->upright)
         remove_display_matrix(outlink);
-    if (!ff_cuda_is_hdr(s->wanted.trc)) // an encoder takes these from the link
+    // An encoder takes these from the link, before a frame has told whether the curve changes. Only PQ needs them.
+    if (s->wanted.trc != AVCOL_TRC_SMPTE2084)
         ff_cuda_forget_colour(LINK_SIDE_DATA(outlink));
     return 0;
 }
@@ -175,26 +223,9 @@ static Tags choose_tags(AVFilterContext *ctx, const AVFrame *in)
     return t;
 }
 
-/// A picture whose shape is not the first one's gets bars, as in a player.
-static void place_picture(ConvertCUDAContext *s)
-{
-    const int full[2] = {s->out.width, s->out.height};
-    double wider;
-    int size[2];
-
-    shown_size(s, size);
-    wider = (double)size[0] / size[1] / s->out.shape;
-    for (int i = 0; i < 2; i++) {
-        const double share = i ? 1 / wider : wider;
-
-        s->converter.bars[i] =
-            share < 1 / SHAPE_TOLERANCE ? FFMIN(lrint(full[i] * (1 - share) / 4), (full[i] - 1) / 4) * 2 : 0;
-    }
-}
-
 static void tag_output(const ConvertCUDAContext *s, AVFrame *out, const AVFrame *in)
 {
-    out->sample_aspect_ratio = s->out.pixel_shape;
+    out->sample_aspect_ratio = s->out.sar;
     out->color_trc           = s->out.tags.trc;
     out->color_primaries     = s->out.tags.primaries;
     ff_cuda_tag_stored(out, &s->f.out, s->out.tags.matrix, s->out.tags.range);
@@ -204,70 +235,69 @@ static void tag_output(const ConvertCUDAContext *s, AVFrame *out, const AVFrame 
         av_frame_remove_side_data(out, AV_FRAME_DATA_DISPLAYMATRIX);
 }
 
-/// A detector's boxes stay on what they mark.
-static void move_detections(const ConvertCUDAContext *s, AVFrame *out, const AVFrame *in)
+static CUDABoxMap box_map(const ConvertCUDAContext *s)
 {
-    const AVFrameSideData *data       = av_frame_get_side_data(out, AV_FRAME_DATA_DETECTION_BBOXES); // our own copy
-    const AVDetectionBBoxHeader *list = data ? (const AVDetectionBBoxHeader *)data->data : NULL;
-    const int from[2] = {in->width, in->height}, to[2] = {out->width, out->height}, *bars = s->converter.bars;
+    const int *window = s->framing.window, *bars = s->converter.bars;
+    CUDABoxMap map = {.transposes = !!(s->framing.orientation & CUDA_TRANSPOSE)};
 
-    for (int n = 0; list && n < list->nb_bboxes; n++) {
-        AVDetectionBBox *box  = av_get_detection_bbox(list, n);
-        const double start[2] = {box->x, box->y}, size[2] = {box->w, box->h};
-        int *const moved[2][2] = {{&box->x, &box->w}, {&box->y, &box->h}};
+    for (int axis = 0; axis < 2; axis++) {
+        const int i = axis ^ map.transposes, flips = !!(s->framing.orientation & CUDA_FLIP_X << axis);
 
-        for (int axis = 0; axis < 2; axis++) {
-            const int i        = axis ^ !!(s->converter.turn & CUDA_TRANSPOSE);
-            const double scale = (to[i] - 2.0 * bars[i]) / from[axis];
-            const double low =
-                s->converter.turn & CUDA_FLIP_X << axis ? from[axis] - start[axis] - size[axis] : start[axis];
-
-            *moved[i][0] = av_clipd(floor(bars[i] + low * scale), -1e9, 1e9);
-            *moved[i][1] = av_clipd(ceil(bars[i] + (low + size[axis]) * scale), -1e9, 1e9) - *moved[i][0];
-        }
+        map.scale[i]  = (flips ? -1 : 1) * (s->out.size[i] - 2.0 * bars[i]) / window[axis + 2];
+        map.offset[i] = bars[i] - map.scale[i] * (window[axis] + flips * window[axis + 2]);
     }
+    return map;
 }
 
 static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second)
 {
-    ConvertCUDAContext *s = ctx->priv;
-    CUDAFilter *f         = &s->f;
-    int ret               = take_geometry(ctx, ff_cuda_turn_of(in), in->sample_aspect_ratio);
+    ConvertCUDAContext *s    = ctx->priv;
+    CUDAFilter *f            = &s->f;
+    const CUDAFraming before = s->framing;
+    int ret                  = take_geometry(ctx, ff_cuda_orientation_of(in), in->sample_aspect_ratio);
+    CUDABoxMap map;
+    CUDAImage view;
 
-    if (ret < 0)
+    if (ret >= 0 &&
+        (!s->out.is_settled || before.orientation != s->framing.orientation || av_cmp_q(before.sar, s->framing.sar)))
+        ret = ff_cuda_filter_reconfigure(ctx, in);
+    if (ret < 0 || (ret = ff_cuda_filter_output(ctx, in)) < 0)
         return ret;
-    if (!s->out.is_settled) {
-        if ((ret = ff_cuda_filter_reconfigure(ctx, in)) < 0)
-            return ret;
-        s->out.tags       = choose_tags(ctx, in);
-        s->out.is_settled = 1;
-    }
-    if ((ret = ff_cuda_filter_output(ctx, in)) < 0)
-        return ret;
-    place_picture(s);
+    if (!s->out.is_settled)
+        s->out.tags = choose_tags(ctx, in);
+    s->out.is_settled = 1;
     tag_output(s, f->out_frame, in);
-    move_detections(s, f->out_frame, in);
-    return ff_cuda_convert(&f->dev, &s->converter, &f->out, f->out_frame, &f->in[0], in);
+    map  = box_map(s);
+    view = ff_cuda_framing_view(&f->dev, &s->framing, &f->in[0], &s->cropped);
+    ret  = ff_cuda_stamps_move(f->out_frame, in, &map);
+    return ret < 0 ? ret : ff_cuda_convert(&f->dev, &s->converter, &f->out, f->out_frame, &view, in);
 }
 
 static av_cold int init(AVFilterContext *ctx)
 {
     static const CUDAFilterOps ops = {
         .configure = configure, .filter = filter, .inherit = inherit, .takes_float = 1, .takes_software = 1};
+    ConvertCUDAContext *s = ctx->priv;
+    const int ret         = ff_cuda_framing_parse(ctx, &s->framing, s->crop);
 
-    return ff_cuda_filter_init(ctx, &ops, NULL);
+    if (s->rotate % 90) {
+        av_log(ctx, AV_LOG_ERROR, "rotate must be a multiple of 90 degrees.\n");
+        return AVERROR(EINVAL);
+    }
+    return ret < 0 ? ret : ff_cuda_filter_init(ctx, &ops, NULL);
 }
 
 /// Says on the link what choose_tags() will most likely say, or else gives way to the next filter.
 static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in, AVFilterFormatsConfig **cfg_out)
 {
-    const ConvertCUDAContext *s     = ctx->priv;
+    ConvertCUDAContext *s           = ctx->priv;
     const AVFilterFormatsConfig *in = &ctx->inputs[0]->incfg, *next = &ctx->outputs[0]->outcfg;
     const int in_matrix = ff_cuda_settled(in->color_spaces, AVCOL_SPC_UNSPECIFIED);
     int matrix = in_matrix, range = ff_cuda_settled(in->color_ranges, AVCOL_RANGE_UNSPECIFIED), ret;
 
     if (ff_cuda_must_wait(ctx))
         return AVERROR(EAGAIN);
+    s->needs_range = ff_cuda_agree(next->color_ranges, AVCOL_RANGE_UNSPECIFIED) != AVCOL_RANGE_UNSPECIFIED;
     if (s->format != AV_PIX_FMT_NONE && av_pix_fmt_desc_get(s->format)->flags & AV_PIX_FMT_FLAG_RGB) {
         matrix = AVCOL_SPC_RGB;
         range  = ff_cuda_agree(next->color_ranges, AVCOL_RANGE_JPEG); // libwebp asks for limited, even of RGB
@@ -293,9 +323,9 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
 #define OFFSET(x) offsetof(ConvertCUDAContext, x)
 static const AVOption convert_cuda_options[] = {
     { "w", "width, as an expression like scale's; iw and ih are those of the upright picture in square pixels", OFFSET(w), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
-    { "h", "height, likewise; if only one is given, the other keeps the shape and is even", OFFSET(h), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
-    { "format", "any format of CUDA frames; none keeps the input's, in 8 bits after tone mapping", OFFSET(format), AV_OPT_TYPE_PIXEL_FMT, { .i64 = AV_PIX_FMT_NONE }, -1, INT_MAX, CUDA_OPTION },
-    { "force_original_aspect_ratio", "change w or h so as to keep the shape", OFFSET(force_original_aspect_ratio), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 2, CUDA_OPTION, .unit = "force" },
+    { "h", "height, likewise; if only one is given, the other keeps the aspect ratio and is even", OFFSET(h), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
+    { "format", "any format of CUDA frames; none keeps the input's, unless tone mapping or NVENC needs another", OFFSET(format), AV_OPT_TYPE_PIXEL_FMT, { .i64 = AV_PIX_FMT_NONE }, -1, INT_MAX, CUDA_OPTION },
+    { "force_original_aspect_ratio", "change w or h so as to keep the aspect ratio", OFFSET(force_original_aspect_ratio), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 2, CUDA_OPTION, .unit = "force" },
         CUDA_CHOICE("force", "disable",  "take both as they are", 0),
         CUDA_CHOICE("force", "decrease", "fit inside them",       1),
         CUDA_CHOICE("force", "increase", "cover them",            2),
@@ -320,14 +350,17 @@ static const AVOption convert_cuda_options[] = {
         CUDA_CHOICE("tonemap", "bt2390", "highlights are compressed", TONEMAP_BT2390),
         CUDA_CHOICE("tonemap", "clip",   "they are cut off",          TONEMAP_CLIP),
     { "peak", "brightest light of HDR input, in cd/m2; 0 for the stream's metadata, else 1000", OFFSET(converter.recolour.peak), AV_OPT_TYPE_DOUBLE, { .dbl = 0 }, 0, 10000, CUDA_OPTION },
-    { "upright", "turn and mirror the picture as its display matrix says, and remove that", OFFSET(upright), AV_OPT_TYPE_BOOL, { .i64 = 1 }, 0, 1, CUDA_OPTION },
+    { "upright", "rotate and flip the picture as its display matrix says, and remove that", OFFSET(upright), AV_OPT_TYPE_BOOL, { .i64 = 1 }, 0, 1, CUDA_OPTION },
+    { "crop", "part of the upright picture, taken before scaling: WxH+X+Y or W:H:X:Y; without X and Y, the middle", OFFSET(crop), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
+    { "rotate", "degrees clockwise, in place of the display matrix: 0, 90, 180, 270 or -90", OFFSET(rotate), AV_OPT_TYPE_INT, { .i64 = ROTATE_AUTO }, -270, ROTATE_AUTO, CUDA_OPTION, .unit = "rotate" },
+        CUDA_CHOICE("rotate", "auto", "as the display matrix says", ROTATE_AUTO),
     { NULL }
 };
 
 AVFILTER_DEFINE_CLASS(convert_cuda);
 
 const FFFilter ff_vf_convert_cuda = {
-    CUDA_FILTER(convert_cuda, ConvertCUDAContext, "Turn, scale and convert any video to CUDA frames.", AVFILTER_FLAG_HWDEVICE),
+    CUDA_FILTER(convert_cuda, ConvertCUDAContext, "Rotate, scale and convert any video to CUDA frames.", AVFILTER_FLAG_HWDEVICE),
     .uninit = ff_cuda_filter_uninit,
 };
 // clang-format on

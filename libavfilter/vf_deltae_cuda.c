@@ -8,7 +8,6 @@
 #include "libavutil/pixdesc.h"
 
 #include "colour/lab.h"
-#include "core/losses.h"
 #include "graph/filter.h"
 #include "graph/stats_file.h"
 #include "metrics/verdict.h"
@@ -52,6 +51,7 @@ static int inherit(AVFilterContext *ctx, AVFilterContext *old)
     ff_cuda_stats_inherit(&s->summary, &before->summary);
     s->verdict                = before->verdict;
     before->verdict.nb_frames = 0;
+    s->is_concluded           = before->is_concluded;
     before->is_concluded      = 1;
     return 0;
 }
@@ -117,7 +117,7 @@ static int measure(AVFilterContext *ctx, const AVFrame *in, const AVFrame *refer
     if ((ret = resize_reference(s, reference)) < 0 || (ret = prepare_sources(ctx, args.source, frames)) < 0 ||
         (ret = ff_cuda_deltae(&f->dev, &s->deltae, &args, wants_verdict(s), &s->result)) < 0)
         return ret;
-    ff_cuda_warn_of_mismatch(ctx, &f->warned, in, reference);
+    ff_cuda_warn_of_mismatch(ctx, in, reference);
     ff_cuda_verdict_tags(ctx, &s->verdict, f->in, frames, s->trc);
     ff_cuda_verdict_add(&s->verdict, &s->result,
                         in->pts == AV_NOPTS_VALUE ? 0 : in->pts * av_q2d(ctx->inputs[0]->time_base));
@@ -178,40 +178,25 @@ static int write_summary(AVFilterContext *ctx, int passes)
     return ff_cuda_stats_flush(ctx, &s->summary);
 }
 
-static int finish(AVFilterContext *ctx)
+static int end(AVFilterContext *ctx, int is_whole)
 {
     DeltaECUDAContext *s = ctx->priv;
     int64_t unpaired[2];
     int passes, ret;
 
-    if (s->is_concluded)
-        return 0;
-    s->verdict.lengths_differ = ff_cuda_pairing_mismatch(&s->f.pairing, &s->f.fs, unpaired);
+    s->verdict.lengths_differ = ff_cuda_pairing_mismatch(&s->f.pairing, unpaired);
     for (int i = 0; i < 2; i++)
         s->verdict.input[i].unpaired = unpaired[i];
     passes = ff_cuda_verdict_passes(ctx, &s->verdict);
     ret    = write_summary(ctx, passes);
-    return passes ? ret : AVERROR_INVALIDDATA;
-}
-
-/// ffmpeg gets the verdict later, so that a heat map is whole.
-static int flush(AVFilterContext *ctx)
-{
-    const CUDAFilter *f = ctx->priv;
-
-    return f->will_be_drained ? 0 : finish(ctx);
+    return ret < 0 || passes ? ret : s->verdict.nb_frames ? VERDICT_FAILED : AVERROR_INVALIDDATA;
 }
 
 static av_cold int init(AVFilterContext *ctx)
 {
-    static const CUDAFilterOps ops = {.configure   = configure,
-                                      .filter      = filter,
-                                      .inherit     = inherit,
-                                      .flush       = flush,
-                                      .finish      = finish,
-                                      .takes_float = 1,
-                                      .has_resize  = 1};
-    DeltaECUDAContext *s           = ctx->priv;
+    static const CUDAFilterOps ops = {
+        .configure = configure, .filter = filter, .inherit = inherit, .end = end, .takes_float = 1, .has_resize = 1};
+    DeltaECUDAContext *s = ctx->priv;
 
     if (s->format == AV_PIX_FMT_NONE || (s->format != AV_PIX_FMT_BGR0 && s->output != OUTPUT_HEATMAP)) {
         av_log(ctx, AV_LOG_ERROR, "format is that of the heat map. Give output=heatmap, and a format such as nv12.\n");
@@ -236,8 +221,10 @@ static av_cold void uninit(AVFilterContext *ctx)
         av_log(ctx, AV_LOG_INFO, "DeltaE mean:%f worst_mean:%f worst_p95:%f max:%f frames:%" PRId64 "\n",
                v->sum_of_means / v->nb_frames, v->worst[0].mean, v->worst_p95, v->max, v->nb_frames);
     // Even a job that never starts must not leave an earlier run's verdict.
-    if (!s->is_concluded && s->summary.path && (s->summary.file || strcmp(s->summary.path, "-") != 0))
+    if (!s->is_concluded && (s->summary.file || ff_cuda_stats_is_stored(&s->summary)))
         write_summary(ctx, 0);
+    if (v->nb_frames && !s->f.has_ended && ff_cuda_verdict_has_limits(v))
+        av_log(ctx, AV_LOG_WARNING, "The graph was freed before its inputs ended, so there is no verdict.\n");
     ff_cuda_stats_close(&s->stats);
     ff_cuda_stats_close(&s->summary);
     ff_cuda_filter_uninit(ctx);
@@ -275,15 +262,15 @@ static const AVOption deltae_cuda_options[] = {
     { "max_unpaired",   "with any limit, fail if more than this share of an input's frames have no partner", OFFSET(verdict.max_unpaired), AV_OPT_TYPE_DOUBLE, { .dbl = 0 }, 0, 1, CUDA_OPTION },
     { "summary_file", "file that gets the verdict as JSON; - is the standard output", OFFSET(summary.path), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
     { "resize", "scale the reference to the size of the main input", OFFSET(f.sizes_may_differ), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_OPTION },
+    CUDA_PAIRING_OPTIONS,
     { NULL }
 };
 
-FRAMESYNC_DEFINE_CLASS(deltae_cuda, DeltaECUDAContext, f.fs);
+AVFILTER_DEFINE_CLASS(deltae_cuda);
 
 const FFFilter ff_vf_deltae_cuda = {
     CUDA_FILTER(deltae_cuda, DeltaECUDAContext, "Measure the colour difference between two CUDA videos.",
                 AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL | AVFILTER_FLAG_DYNAMIC_INPUTS),
-    .preinit = deltae_cuda_framesync_preinit,
-    .uninit  = uninit,
+    .uninit = uninit,
 };
 // clang-format on

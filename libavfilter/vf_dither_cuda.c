@@ -147,7 +147,7 @@ static int configure(AVFilterContext *ctx)
         f->out_format == AV_PIX_FMT_PAL8 ||
         (f->in[0].has_alpha && av_pix_fmt_desc_get(f->out_format)->flags & AV_PIX_FMT_FLAG_ALPHA);
     s->automatic.palette.count = 0;
-    s->may_delay               = ff_cuda_filter_may_delay(ctx);
+    s->may_delay               = ff_cuda_may_delay(ctx);
     return s->depth.bits ? ff_cuda_depth_check(ctx, &f->in[0], f->out_format, s->depth.bits) : 0;
 }
 
@@ -201,23 +201,23 @@ static int drain(AVFilterContext *ctx)
     DitherCUDAContext *s = ctx->priv;
     const int ret        = ff_cuda_ditherer_finish(&s->f.dev, &s->ditherer);
 
-    return ret < 0 ? ret : ff_cuda_filter_release(ctx, s->f.nb_deferred);
+    return ret < 0 ? ret : ff_cuda_filter_release(ctx, s->f.nb_held);
 }
 
 static int is_batch_full(const AVFilterContext *ctx)
 {
     const DitherCUDAContext *s = ctx->priv;
     const CUDAFilter *f        = &s->f;
-    const AVFrame *first = f->deferred[0], *last = f->deferred[f->nb_deferred - 1];
+    const AVFrame *first = f->held[0], *last = f->held[f->nb_held - 1];
     const double span = ((double)last->pts - first->pts + last->duration) * av_q2d(ctx->inputs[0]->time_base);
 
     if (ff_cuda_dither_mode(&s->settings)->kind != DITHER_DIFFUSION || s->settings.rectangle)
         return 1;
     if (s->batch)
-        return f->nb_deferred >= s->batch;
-    return !s->may_delay || f->nb_deferred == DIFFUSE_FRAMES || last->pts == AV_NOPTS_VALUE || span < 0 ||
+        return f->nb_held >= s->batch;
+    return !s->may_delay || f->nb_held == DIFFUSE_FRAMES || last->pts == AV_NOPTS_VALUE || span < 0 ||
            span >= BATCH_SECONDS ||
-           (int64_t)f->nb_deferred * f->in[0].plane[0].width * f->in[0].plane[0].height >= BATCH_PIXELS;
+           (int64_t)f->nb_held * f->in[0].plane[0].width * f->in[0].plane[0].height >= BATCH_PIXELS;
 }
 
 static int use_auto_palette(DitherCUDAContext *s, const DitherJob *job)
@@ -243,7 +243,7 @@ static int to_palette(AVFilterContext *ctx, const AVFrame *in, const AVFrame *pa
 {
     DitherCUDAContext *s = ctx->priv;
     CUDAFilter *f        = &s->f;
-    DitherJob *job       = &s->jobs[f->nb_deferred];
+    DitherJob *job       = &s->jobs[f->nb_held];
     int ret;
 
     tag_output(ctx, in);
@@ -252,14 +252,14 @@ static int to_palette(AVFilterContext *ctx, const AVFrame *in, const AVFrame *pa
     if (s->source != PALETTE_AUTO) {
         if ((ret = use_given_palette(ctx, palette)) < 0)
             return ret;
-        if (!f->nb_deferred && ff_cuda_ditherer_can_go_direct(&s->ditherer, job))
+        if (!f->nb_held && ff_cuda_ditherer_can_go_direct(&s->ditherer, job))
             return ff_cuda_ditherer_direct(&f->dev, &s->ditherer, job, &f->in[0], in);
     }
     if ((ret = ff_cuda_argb_load(&f->dev, &job->argb, &f->in[0], in, s->settings.rectangle)) < 0)
         return ret;
     if (s->source == PALETTE_AUTO && (ret = use_auto_palette(s, job)) < 0)
         return ret;
-    if ((ret = ff_cuda_filter_defer(ctx)) < 0)
+    if ((ret = ff_cuda_filter_hold(ctx)) < 0)
         return ret;
     ff_cuda_ditherer_queue(&f->dev, &s->ditherer, job);
     return is_batch_full(ctx) ? drain(ctx) : 0;

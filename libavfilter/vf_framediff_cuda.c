@@ -5,75 +5,79 @@
  * framediff_cuda: motion, duplicates, freezes and cuts in CUDA frames.
  */
 
+#include "libavutil/imgutils.h"
 #include "libavutil/pixdesc.h"
 
 #include "colour/yuv.h"
-#include "core/losses.h"
-#include "framediff_cuda_queue.h"
-#include "motion/framediff.h"
-#include "motion/framediff_report.h"
+#include "core/orientation.h"
+#include "graph/filter.h"
+#include "graph/stats_file.h"
+#include "motion/cuts.h"
+#include "motion/gate.h"
+#include "motion/meter.h"
+#include "motion/report.h"
+#include "regions/stamp.h"
 #include "video.h"
 
-enum { REF_PREVIOUS, REF_INPUT, REF_BACKGROUND, REF_HELD, REF_MODEL };
-enum { OUTPUT_DIFF, OUTPUT_MASK, OUTPUT_SOURCE, OUTPUT_OVERLAY };
+#define DEFAULT_REGIONS     16
+#define DEFAULT_MIN_CHANGED 0.001              ///< more than a blinking cursor, less than a line of text
+#define MODEL_MIN_DURATION  (AV_TIME_BASE / 5) ///< a bird or a raindrop is gone sooner
+#define MAX_HELD_BYTES      (2LL << 30)
+#define MAX_HELD_FRAMES     10000
 
-#define DEFAULT_REGIONS   16
-#define DEFAULT_THRESHOLD 25
-#define RELEARN_TIME      AV_TIME_BASE ///< for which the model bears too much change
+/// What outlives a rebuild of the graph.
+typedef struct History {
+    MotionFigures latest;
+    MotionEvents events;
+    MotionFreezes freezes;
+    MotionGate gate;
+    MotionGaps gaps;
+    CUDAStatsFile stats, events_file;
+    int zones_width, zones_height; ///< of the first picture that had zones
+} History;
 
-/// A frame that may be needed for long. It is copied only once it is no longer the previous frame.
-typedef struct SavedFrame {
-    int is_previous;
-    CUDAScratch copy;
-} SavedFrame;
-
+/// The held frames are those that the gate keeps waiting, and then those that wait for the verdict on a cut.
 typedef struct FrameDiffCUDAContext {
     CUDAFilter f;
-    int ref, output, planes, max_regions, min_area, dilate, empty_scene;
-    double rate, relearn, min_changed;
+    int planes, dilate, empty_scene, closes_gaps;
     int64_t least_duration;
     char *ignore, *watch;
     uint8_t color[4];
-    CUDAFrameDiff framediff;
-    CUDAModel model;
+
+    MotionMeter meter;
     CUDACuts cuts;
-    FrameDiffFreeze freeze;
-    FrameDiffQueue queue;
-    CUDAStatsFile events_file;
+    MotionReport report;
+    History h;
 
     CUDAZones zones;
-    int zones_changed;
-    int zones_width, zones_height; ///< of the first picture that had zones
-
-    int started;
-    int64_t nb_frames;
-    int64_t time, duration; ///< of the latest frame, in microseconds
-    int64_t freeze_start, calm_time;
-    double last_mafd;
-    CUDAImage previous;
-    AVFrame *previous_frame; ///< holds its memory, unless the copy does
-    CUDAScratch previous_copy;
-    SavedFrame held, moved; ///< the last frame that counted as changed; the last that was not frozen
+    int zones_changed, has_started;
+    MotionFigures undecided[CUT_NEIGHBOURS + 1];
+    int nb_undecided;
+    AVFrame *dropped; ///< the latest frame, if it was dropped and may be the clip's last
 } FrameDiffCUDAContext;
 
 static int update(AVFilterContext *ctx)
 {
     FrameDiffCUDAContext *s = ctx->priv;
-    const int is_model      = s->ref == REF_MODEL;
+    MotionGate *gate        = &s->h.gate;
+    const int is_model      = s->meter.ref == REF_MODEL;
     CUDAZones parsed;
     int ret;
 
     if ((ret = ff_cuda_polygons_parse(ctx, &parsed.ignore, s->ignore)) < 0 ||
         (ret = ff_cuda_polygons_parse(ctx, &parsed.watch, s->watch)) < 0)
         return ret;
-    s->zones_changed |=
-        memcmp(&parsed, &s->zones, sizeof(parsed)) != 0; // NOLINT(bugprone-suspicious-memory-comparison): zeroed first
-    s->zones                       = parsed;
-    s->framediff.dilate            = s->dilate >= 0 ? s->dilate : !is_model;
-    s->queue.events.least_duration = s->least_duration >= 0 ? s->least_duration : is_model * AV_TIME_BASE / 5;
-    s->queue.keeps_ends            = s->ref != REF_INPUT && !is_model && !s->queue.pre_roll && !s->queue.post_roll;
-    if (s->min_changed < 0)
-        s->min_changed = is_model ? 0 : 0.001;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): zeroed first
+    s->zones_changed |= memcmp(&parsed, &s->zones, sizeof(parsed)) != 0;
+    s->zones                   = parsed;
+    s->meter.framediff.dilate  = s->dilate >= 0 ? s->dilate : !is_model;
+    s->h.events.least_duration = s->least_duration >= 0 ? s->least_duration : is_model * MODEL_MIN_DURATION;
+    gate->keeps_first          = s->meter.ref != REF_INPUT && !is_model && !gate->pre_roll && !gate->post_roll;
+    s->meter.drops             = gate->drops;
+    s->f.alters                = (gate->drops ? CUDA_KEEPS_FRAMES | CUDA_KEEPS_START | CUDA_KEEPS_END : 0) |
+                  (s->closes_gaps ? CUDA_KEEPS_TIMES : 0);
+    if (s->meter.min_changed < 0)
+        s->meter.min_changed = is_model ? 0 : DEFAULT_MIN_CHANGED;
     return 0;
 }
 
@@ -93,256 +97,154 @@ static int configure(AVFilterContext *ctx)
 {
     FrameDiffCUDAContext *s = ctx->priv;
     const CUDAImage *in     = &s->f.in[0];
+    const int bytes         = av_image_get_buffer_size(in->format, in->plane[0].width, in->plane[0].height, 256);
+    const int components    = s->planes < 0 ? (in->is_rgb ? 7 : 1) : s->planes & (in->has_alpha ? 15 : 7);
     int ret;
 
-    if ((ret = ff_cuda_stats_open(ctx, &s->queue.stats)) < 0 || (ret = ff_cuda_stats_open(ctx, &s->events_file)) < 0)
+    if ((ret = ff_cuda_stats_open(ctx, &s->h.stats)) < 0 || (ret = ff_cuda_stats_open(ctx, &s->h.events_file)) < 0)
         return ret;
-    s->queue.events.file    = s->events_file.file;
-    s->framediff.components = s->planes < 0 ? (in->is_rgb ? 7 : 1) : s->planes & (in->has_alpha ? 15 : 7);
-    if (!s->framediff.components) {
+    if (!(s->meter.framediff.components = components)) {
         av_log(ctx, AV_LOG_ERROR, "planes=%d selects no component of %s.\n", s->planes,
                av_get_pix_fmt_name(in->format));
         return AVERROR(EINVAL);
     }
-    if (s->output == OUTPUT_SOURCE)
+    if (s->meter.output == OUTPUT_SOURCE)
         s->f.out_format = CUDA_PASS_THROUGH;
-    s->zones_changed = 1;
-    s->started       = 0;
-    return s->ref == REF_INPUT && !s->nb_frames ? check_formats(ctx) : 0;
+    s->f.sizes_may_differ = s->empty_scene; // after the first size, the scene is no longer used
+    s->h.gate.capacity    = av_clip64(MAX_HELD_BYTES / bytes, 1, MAX_HELD_FRAMES);
+    s->report             = (MotionReport){&s->f.keys, s->h.events_file.file};
+    s->zones_changed      = 1;
+    s->has_started        = 0;
+    return s->meter.ref == REF_INPUT && !s->f.nb_taken ? check_formats(ctx) : 0;
 }
 
+/// The options in the history are those of the same command line; any that commands have changed stay changed.
 static int inherit(AVFilterContext *ctx, AVFilterContext *old)
 {
-    FrameDiffCUDAContext *s = ctx->priv, *before = old->priv;
-
-    ff_cuda_stats_inherit(&s->queue.stats, &before->queue.stats);
-    ff_cuda_stats_inherit(&s->events_file, &before->events_file);
-    s->queue.events.event = before->queue.events.event;
-    s->queue.is_recording = before->queue.is_recording;
-    s->queue.last_motion  = before->queue.last_motion;
-    s->queue.has_sent     = before->queue.has_sent;
-    s->freeze_start       = before->freeze_start;
-    s->time               = before->time;
-    s->nb_frames          = before->nb_frames;
-    s->queue.gap_end      = before->queue.gap_end;
-    s->zones_width        = before->zones_width;
-    s->zones_height       = before->zones_height;
-    return 0;
+    FFSWAP(History, ((FrameDiffCUDAContext *)ctx->priv)->h, ((FrameDiffCUDAContext *)old->priv)->h);
+    return update(ctx);
 }
 
-static const CUDAImage *saved_image(const FrameDiffCUDAContext *s, const SavedFrame *k)
+static void drop_frames(AVFilterContext *ctx, int count)
 {
-    return k->is_previous ? &s->previous : &k->copy.image;
-}
+    FrameDiffCUDAContext *s = ctx->priv;
 
-/// Before the previous frame is replaced: keeps the current frame, or else what was kept.
-static void keep(FrameDiffCUDAContext *s, SavedFrame *k, int current)
-{
-    if (k->is_previous && !current)
-        ff_cuda_scratch_copy(&s->f.dev, &k->copy, &s->previous);
-    k->is_previous = current;
-}
-
-/// A frame that is sent on as it is must be copied, so that it stays writable downstream.
-static void remember(FrameDiffCUDAContext *s, const AVFrame *in)
-{
-    CUDAFilter *f = &s->f;
-
-    av_frame_unref(s->previous_frame);
-    if (s->output == OUTPUT_SOURCE || f->in[0].plane[0].data != in->data[0]) {
-        s->previous = *ff_cuda_scratch_copy(&f->dev, &s->previous_copy, &f->in[0]);
-    } else {
-        s->previous = f->in[0];
-        ff_cuda_fail(&f->dev, av_frame_ref(s->previous_frame, in));
+    while (count--) {
+        av_frame_free(&s->dropped);
+        s->dropped = ff_cuda_filter_take(ctx);
+        if (s->closes_gaps)
+            ff_cuda_gaps_drop(&s->h.gaps, s->dropped->pts, s->dropped->duration);
+        if (s->closes_gaps || !s->h.gate.keeps_first)
+            av_frame_free(&s->dropped);
     }
+    s->f.shortened = s->h.gaps.total;
 }
 
-/// Takes the frame's time, or failing that the last one's end. Returns the seconds that have passed.
-static double tick(AVFilterContext *ctx, const AVFrame *in)
-{
-    FrameDiffCUDAContext *s = ctx->priv;
-    const FilterLink *l     = ff_filter_link(ctx->inputs[0]);
-    const int64_t last      = s->time;
-
-    s->time = in->pts == AV_NOPTS_VALUE
-                  ? last + s->duration
-                  : av_clip64(av_rescale_q(in->pts, l->pub.time_base, AV_TIME_BASE_Q), INT64_MIN / 4, INT64_MAX / 4);
-    s->duration =
-        in->duration > 0
-            ? FFMIN(av_rescale_q(in->duration, l->pub.time_base, AV_TIME_BASE_Q), INT64_MAX / 4)
-            : av_rescale_q(1, l->frame_rate.num > 0 ? av_inv_q(l->frame_rate) : (AVRational){1, 25}, AV_TIME_BASE_Q);
-    return (s->started && s->time > last ? s->time - last : s->duration) / (double)AV_TIME_BASE;
-}
-
-static void end_freeze(FrameDiffCUDAContext *s, int64_t end)
-{
-    if (s->freeze_start != AV_NOPTS_VALUE)
-        ff_cuda_events_freeze(&s->f.keys, &s->queue.events, s->freeze_start, end);
-    s->freeze_start = AV_NOPTS_VALUE;
-}
-
-static void report_freeze(AVFilterContext *ctx, int frozen)
-{
-    FrameDiffCUDAContext *s = ctx->priv;
-    const FilterLink *l     = ff_filter_link(ctx->inputs[0]);
-    const FrameClock clock  = {l->pub.time_base, l->frame_rate, l->frame_count_out};
-    const int64_t lasted    = ff_cuda_report_freeze(&s->f.keys, s->f.out_frame, &s->freeze, &clock, frozen);
-
-    if (lasted >= 0)
-        s->freeze_start = s->time - lasted;
-    if (!frozen)
-        end_freeze(s, s->time);
-}
-
-/// The history starts again from this frame, which ends any freeze.
-static void restart(AVFilterContext *ctx, const AVFrame *in)
+static int send_frames(AVFilterContext *ctx, const GateOrder *order)
 {
     FrameDiffCUDAContext *s = ctx->priv;
 
-    if (s->freeze.reported)
-        report_freeze(ctx, 0);
-    remember(s, in);
-    if (s->ref == REF_BACKGROUND)
-        ff_cuda_framediff_follow(&s->f.dev, &s->framediff, &s->f.in[0], 1);
-    if (s->ref == REF_MODEL)
-        ff_cuda_fail(&s->f.dev, ff_cuda_model_start(&s->f.dev, &s->model, &s->f.in[0], in, 0));
-    av_frame_free(&s->queue.dropped);
-    s->cuts              = (CUDACuts){s->cuts.ratio};
-    s->held.is_previous  = s->ref == REF_HELD;
-    s->moved.is_previous = 1;
-    s->freeze.number     = 0;
-    s->last_mafd         = 0;
-    s->calm_time         = s->time;
-    s->started           = 1;
-}
+    for (int i = 0; i < order->nb_sent; i++) {
+        const int is_key = (!i && order->first_is_key) || (i == order->nb_sent - 1 && order->last_is_key);
+        AVFrame *frame   = s->f.held[i];
 
-static void bypass(AVFilterContext *ctx, const AVFrame *in)
-{
-    FrameDiffCUDAContext *s = ctx->priv;
-
-    tick(ctx, in);
-    ff_cuda_events_end(&s->f.keys, &s->queue.events, NULL);
-    restart(ctx, in);
-    ff_framediff_queue_retime(&s->f, &s->queue, s->f.out_frame);
-}
-
-static int paint(AVFilterContext *ctx, const AVFrame *in)
-{
-    FrameDiffCUDAContext *s = ctx->priv;
-    CUDAFilter *f           = &s->f;
-    int tint[3], ret;
-
-    if (s->output == OUTPUT_OVERLAY) {
-        if ((ret = ff_cuda_colour_samples(ctx, tint, s->color, &f->out, in)) < 0)
-            return ret;
-        ff_cuda_framediff_tint(&f->dev, &s->framediff, &f->out, &f->in[0], tint);
-    } else if (s->output != OUTPUT_SOURCE) {
-        f->out_frame->color_range = f->out.is_rgb ? AVCOL_RANGE_JPEG : ctx->outputs[0]->color_range;
-        if (s->output == OUTPUT_MASK)
-            ff_cuda_framediff_draw(&f->dev, &s->framediff, &f->out, f->out_frame->color_range == AVCOL_RANGE_JPEG);
-        return av_dict_set(&f->out_frame->metadata, CUDA_LAB_KEY, NULL, 0);
+        if (s->h.gate.key_frames) {
+            frame->flags     = (frame->flags & ~AV_FRAME_FLAG_KEY) | (is_key ? AV_FRAME_FLAG_KEY : 0);
+            frame->pict_type = is_key ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE;
+        }
+        frame->pts = ff_cuda_gaps_close(&s->h.gaps, frame->pts);
+        av_frame_free(&s->dropped);
     }
-    return 0;
+    s->f.shortened = s->h.gaps.total;
+    return ff_cuda_filter_release(ctx, order->nb_sent);
 }
 
-/// Makes the mask and its regions, and draws the output.
-static int find_changes(AVFilterContext *ctx, const AVFrame *in, const CUDAImage *reference, double elapsed)
+/// Gives the oldest undecided frame its events, and does what the gate says.
+static int decide(AVFilterContext *ctx, int is_cut)
 {
-    FrameDiffCUDAContext *s = ctx->priv;
-    CUDAFilter *f           = &s->f;
-    CUDAFrameDiff *d        = &s->framediff;
-    const int regions       = FFMAX(s->max_regions, s->min_area > 1);
-    int ret;
+    FrameDiffCUDAContext *s     = ctx->priv;
+    const MotionFigures figures = s->undecided[0];
+    AVFrame *frame              = s->f.held[s->f.nb_held - s->nb_undecided];
+    EventNews news              = {0};
+    GateOrder order;
+    int ret = 0;
 
-    if (reference)
-        ret = ff_cuda_framediff_compare(&f->dev, d, &f->in[0], reference, s->output == OUTPUT_DIFF ? &f->out : NULL,
-                                        regions || s->output == OUTPUT_MASK || s->output == OUTPUT_OVERLAY);
-    else if ((ret = ff_cuda_model_step(&f->dev, &s->model, &f->in[0], in, (double)d->threshold / DEFAULT_THRESHOLD,
-                                       elapsed)) >= 0)
-        ret = ff_cuda_framediff_by_model(&f->dev, d, &s->model, regions, s->min_area);
-    if (ret < 0)
+    memmove(s->undecided, s->undecided + 1, --s->nb_undecided * sizeof(figures));
+    if (figures.is_measured) {
+        if (is_cut)
+            ff_cuda_report_cut(&s->report, frame, &figures);
+        news = ff_cuda_events_step(&s->h.events, &figures);
+        ff_cuda_report_motion(&s->report, frame, &news, &s->h.events.event);
+        ret = ff_cuda_stats_write(ctx, &s->h.stats, frame, figures.number);
+    }
+    if (ret < 0 ||
+        (ret = ff_cuda_gate_step(&s->h.gate, &order, &figures, &s->h.events.event, news.has_started, is_cut)) < 0)
         return ret;
-    if (regions && reference)
-        ff_cuda_label(&f->dev, &d->labels, &d->results->regions, &d->mask, regions, s->min_area, 0);
-    return paint(ctx, in);
+    if (order.is_cut_short)
+        ff_cuda_warn_once(ctx, &s->f.warnings, "pre_roll is cut short, to hold at most 2 GiB and 10,000 frames.");
+    drop_frames(ctx, order.nb_dropped);
+    return send_frames(ctx, &order);
 }
 
-/**
- * Measures and reports. Scene scores go by the previous frame, or the second input; freezes
- * by the last frame that moved. A picture that serves twice is compared once.
- *
- * @param difference receives the mean from the previous frame
- * @return whether the frame is frozen
- */
-static int examine(AVFilterContext *ctx, const CUDAImage *reference, QueuedFrame *q, double *difference)
+/// Decides on all frames but the newest few. is_cut is for the oldest.
+static int decide_all_but(AVFilterContext *ctx, int count, int is_cut)
+{
+    int ret = 0;
+
+    for (; ((FrameDiffCUDAContext *)ctx->priv)->nb_undecided > count && ret >= 0; is_cut = 0)
+        ret = decide(ctx, is_cut);
+    return ret;
+}
+
+static int drain(AVFilterContext *ctx)
 {
     FrameDiffCUDAContext *s = ctx->priv;
-    CUDAFilter *f           = &s->f;
-    CUDAFrameDiff *d        = &s->framediff;
-    const CUDAImage *frame = &f->in[0], *before = s->ref == REF_INPUT ? reference : &s->previous;
-    const CUDAImage *moved = saved_image(s, &s->moved);
-    const int scene        = before == reference ? 0 : ff_cuda_framediff_sum(&f->dev, d, frame, before);
-    const int freeze       = moved == before ? scene : ff_cuda_framediff_sum(&f->dev, d, frame, moved);
-    FrameDiffResults r;
-    int frozen = ff_cuda_framediff_fetch(&f->dev, d, &r);
+    const int ret           = decide_all_but(ctx, 0, ff_cuda_cuts_end(&s->cuts));
 
-    if (frozen < 0)
-        return frozen;
-    q->facts.box        = r.totals[0].changed;
-    q->facts.changed    = (double)q->facts.box.area / FFMAX(d->pixels, 1);
-    q->facts.has_motion = q->facts.changed > s->min_changed && (s->min_area == 1 || r.regions.box[0].area);
-    *difference         = ff_cuda_framediff_mean(d, &r.totals[scene], frame, frame->nb_planes);
-    ff_cuda_report_changes(&f->keys, f->out_frame, &q->facts.box, q->facts.changed);
-    if (s->max_regions)
-        ff_cuda_report_regions(&f->keys, f->out_frame, &r.regions);
-    ff_cuda_report_scene(&f->keys, f->out_frame, ff_cuda_framediff_mean(d, &r.totals[scene], frame, 1), &s->last_mafd);
-    frozen = !q->is_first && ff_cuda_framediff_mean(d, &r.totals[freeze], frame, frame->nb_planes) <= s->freeze.noise;
-    report_freeze(ctx, frozen);
-    return frozen;
+    if (ret >= 0)
+        drop_frames(ctx, ff_cuda_gate_clear(&s->h.gate));
+    return ret;
 }
 
-static const CUDAImage *choose_reference(FrameDiffCUDAContext *s, const AVFrame *second)
+static void end_event(FrameDiffCUDAContext *s)
 {
-    switch (s->ref) {
-    case REF_INPUT:
-        return &s->f.in[!!second];
-    case REF_BACKGROUND:
-        return &s->framediff.background.image;
-    case REF_HELD:
-        return saved_image(s, &s->held);
-    case REF_MODEL:
-        return NULL;
-    default:
-        return &s->previous;
-    }
+    const EventNews news = ff_cuda_events_end(&s->h.events);
+
+    ff_cuda_report_motion(&s->report, NULL, &news, NULL);
 }
 
-static int learn(FrameDiffCUDAContext *s, const AVFrame *in, double changed)
-{
-    CUDAFilter *f = &s->f;
-    int relearns  = changed > s->relearn;
-
-    if (s->ref == REF_MODEL) {
-        s->calm_time = relearns ? s->calm_time : s->time;
-        relearns     = s->time - s->calm_time >= RELEARN_TIME;
-    } else if (s->ref == REF_BACKGROUND) {
-        ff_cuda_framediff_follow(&f->dev, &s->framediff, &f->in[0], relearns ? 1 : s->rate);
-    } else {
-        return 0;
-    }
-    if (relearns)
-        ff_cuda_set_key(&f->keys, f->out_frame, "relearned", "1");
-    return relearns && s->ref == REF_MODEL ? ff_cuda_model_start(&f->dev, &s->model, &f->in[0], in, 0) : 0;
-}
-
-static int start_from_scene(AVFilterContext *ctx, const AVFrame *in, const AVFrame *scene)
+/// What is still going on ends with the last frame. That frame goes on, so that the clip keeps its length.
+static int end(AVFilterContext *ctx, int is_whole)
 {
     FrameDiffCUDAContext *s = ctx->priv;
+    const FreezeNews freeze = ff_cuda_freezes_end(&s->h.freezes);
 
-    if (scene && scene->width == in->width && scene->height == in->height)
-        return ff_cuda_model_start(&s->f.dev, &s->model, &s->f.in[1], scene, 1);
-    av_log(ctx, AV_LOG_WARNING, "The empty scene comes after the first frame, or has another size, and is not used.\n");
+    end_event(s);
+    ff_cuda_report_freeze(&s->report, NULL, &freeze);
+    if (is_whole)
+        FFSWAP(AVFrame *, s->dropped, s->f.out_frame);
+    av_frame_unref(s->meter.previous_frame);
     return 0;
+}
+
+/// A frame without a timestamp follows the one before it, and one without a duration has the frame rate's.
+static MotionFigures start_figures(AVFilterContext *ctx, const AVFrame *in)
+{
+    const FrameDiffCUDAContext *s = ctx->priv;
+    const FilterLink *l           = ff_filter_link(ctx->inputs[0]);
+    const MotionFigures *latest   = &s->h.latest;
+    const AVRational period       = l->frame_rate.num > 0 ? av_inv_q(l->frame_rate) : (AVRational){1, 25};
+    const int64_t most            = INT64_MAX / 4; // so that sums of times cannot overflow
+
+    return (MotionFigures){
+        .time     = in->pts == AV_NOPTS_VALUE
+                        ? latest->time + latest->duration
+                        : av_clip64(av_rescale_q(in->pts, l->pub.time_base, AV_TIME_BASE_Q), -most, most),
+        .duration = in->duration > 0 ? FFMIN(av_rescale_q(in->duration, l->pub.time_base, AV_TIME_BASE_Q), most)
+                                     : av_rescale_q(1, period, AV_TIME_BASE_Q),
+        .number   = latest->number,
+        .is_first = !s->has_started || ctx->is_disabled,
+    };
 }
 
 static void draw_zones(AVFilterContext *ctx, const AVFrame *in)
@@ -350,113 +252,140 @@ static void draw_zones(AVFilterContext *ctx, const AVFrame *in)
     FrameDiffCUDAContext *s = ctx->priv;
     const CUDAZones *z      = &s->zones;
 
-    ff_cuda_framediff_watch(&s->f.dev, &s->framediff, &s->f.in[0], z);
+    ff_cuda_framediff_watch(&s->f.dev, &s->meter.framediff, &s->f.in[0], z);
     s->zones_changed = 0;
     if (!z->watch.count && !z->ignore.count)
         return;
-    if (!s->zones_width) {
-        s->zones_width  = in->width;
-        s->zones_height = in->height;
+    if (!s->h.zones_width) {
+        s->h.zones_width  = in->width;
+        s->h.zones_height = in->height;
     }
-    ff_cuda_warn_of_zones(ctx, &s->f.warned, in,
-                          (in->width != s->zones_width || in->height != s->zones_height) &&
-                              (ff_cuda_polygons_have_pixels(&z->watch) || ff_cuda_polygons_have_pixels(&z->ignore)));
+    if (ff_cuda_orientation_of(in))
+        ff_cuda_warn_once(
+            ctx, &s->f.warnings,
+            "The video has rotation metadata, so zones for the upright picture will miss. Put convert_cuda first.");
+    if ((in->width != s->h.zones_width || in->height != s->h.zones_height) &&
+        (ff_cuda_polygons_have_pixels(&z->watch) || ff_cuda_polygons_have_pixels(&z->ignore)))
+        ff_cuda_warn_once(ctx, &s->f.warnings,
+                          "The video has changed size, so zones in pixels will miss. Put convert_cuda first.");
+}
+
+static int restart(AVFilterContext *ctx, const MeterJob *job, const AVFrame *scene)
+{
+    FrameDiffCUDAContext *s = ctx->priv;
+
+    ff_cuda_meter_restart(&s->f.dev, &s->meter, job, s->h.latest.time);
+    av_frame_free(&s->dropped);
+    s->cuts        = (CUDACuts){s->cuts.ratio};
+    s->has_started = 1;
+    if (!s->empty_scene || ctx->is_disabled)
+        return 0;
+    if (scene && scene->width == job->frame->width && scene->height == job->frame->height)
+        return ff_cuda_model_start(&s->f.dev, &s->meter.model, &s->f.in[1], scene, 1);
+    av_log(ctx, AV_LOG_WARNING, "The empty scene comes after the first frame, or has another size, and is not used.\n");
+    return 0;
+}
+
+static int prepare_output(AVFilterContext *ctx, MeterJob *job)
+{
+    FrameDiffCUDAContext *s = ctx->priv;
+    CUDAFilter *f           = &s->f;
+    const int ret           = ff_cuda_filter_output(ctx, job->frame);
+
+    if (ret < 0 || s->meter.output == OUTPUT_SOURCE)
+        return ret;
+    if (s->meter.output == OUTPUT_OVERLAY)
+        return ff_cuda_colour_samples(ctx, job->tint, s->color, &f->out, job->frame);
+    f->out_frame->color_range = f->out.is_rgb ? AVCOL_RANGE_JPEG : ctx->outputs[0]->color_range;
+    job->is_full_range        = f->out_frame->color_range == AVCOL_RANGE_JPEG;
+    return av_dict_set(&f->out_frame->metadata, CUDA_LAB_KEY, NULL, 0);
+}
+
+static void read_lattice(void *opaque, float *points, int of_previous)
+{
+    FrameDiffCUDAContext *s = opaque;
+
+    ff_cuda_read_lattice(&s->f.dev, points, CUT_LATTICE, of_previous ? &s->meter.previous : &s->f.in[0]);
+}
+
+static void report_freeze(FrameDiffCUDAContext *s)
+{
+    const FreezeNews news = ff_cuda_freezes_step(&s->h.freezes, &s->h.latest);
+
+    ff_cuda_report_freeze(&s->report, s->f.out_frame, &news);
 }
 
 static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second)
 {
     FrameDiffCUDAContext *s = ctx->priv;
     CUDAFilter *f           = &s->f;
-    const double elapsed    = tick(ctx, in);
-    QueuedFrame q           = {{s->time, s->nb_frames + 1}, s->duration, s->ref != REF_INPUT || second, !s->started};
+    MotionMeter *m          = &s->meter;
+    MotionFigures *figures  = &s->h.latest;
+    MeterJob job            = {&f->in[0], in, &f->in[!!second], &f->out}; // without a partner, it is its own
     enum CutVerdict verdict = CUT_NONE;
-    double difference       = 0;
-    int frozen, ret;
+    int ret;
 
-    if ((second && s->ref == REF_INPUT && (ret = check_formats(ctx)) < 0) || (ret = ff_cuda_filter_output(ctx, in)) < 0)
+    *figures = start_figures(ctx, in);
+    if (ctx->is_disabled) {
+        end_event(s);
+        report_freeze(s);
+        f->out_frame->pts = ff_cuda_gaps_close(&s->h.gaps, f->out_frame->pts);
+        f->shortened      = s->h.gaps.total;
+        return restart(ctx, &job, NULL);
+    }
+    if ((second && m->ref == REF_INPUT && (ret = check_formats(ctx)) < 0) || (ret = prepare_output(ctx, &job)) < 0)
         return ret;
     if (s->zones_changed)
         draw_zones(ctx, in);
-    if (second)
-        ff_cuda_warn_of_mismatch(ctx, &f->warned, in, second);
-    if (q.is_first)
-        restart(ctx, in);
-    if ((ret = f->dev.error) < 0 || (q.is_first && s->empty_scene && (ret = start_from_scene(ctx, in, second)) < 0) ||
-        (ret = find_changes(ctx, in, choose_reference(s, second), elapsed)) < 0 ||
-        (ret = frozen = examine(ctx, choose_reference(s, second), &q, &difference)) < 0 ||
-        (ret = learn(s, in, q.facts.changed)) < 0)
+    if (second && (m->ref == REF_INPUT || f->nb_taken == 1))
+        ff_cuda_warn_of_mismatch(ctx, in, second);
+    if ((figures->is_first && (ret = restart(ctx, &job, second)) < 0) ||
+        (ret = ff_cuda_meter_measure(&f->dev, m, &job, figures)) < 0)
         return ret;
-    if (s->ref != REF_INPUT)
-        verdict = ff_cuda_cuts_step(&f->dev, &s->cuts, &f->in[0], &s->previous, difference);
-    if (q.is_measured) {
-        // A change that is dropped must go on adding up.
-        keep(s, &s->held,
-             s->ref == REF_HELD &&
-                 (q.is_first || (s->queue.drop ? q.facts.has_motion : q.facts.changed > s->min_changed)));
-        keep(s, &s->moved, !frozen);
-        remember(s, in);
-        s->nb_frames++;
-    } else { // it was compared with itself, for the picture's sake
-        ff_cuda_clear_keys(&f->keys, f->out_frame);
+    if (m->ref != REF_INPUT)
+        verdict = ff_cuda_cuts_step(&s->cuts, figures->difference, &(CutPictures){read_lattice, s});
+    if ((figures->is_measured = m->ref != REF_INPUT || second)) {
+        figures->number++;
+        ff_cuda_report_figures(&s->report, f->out_frame, figures, m->max_regions ? &m->regions : NULL);
+        report_freeze(s);
+        if (figures->has_relearned)
+            ff_cuda_set_key(&f->keys, f->out_frame, "relearned", "1");
+        ff_cuda_fail(&f->dev, ff_cuda_stamp_new(f->out_frame, CUDA_REGIONS, ctx->name));
+        ff_cuda_meter_advance(&f->dev, m, &job, figures);
     }
-    return ff_framediff_queue_add(ctx, &s->queue, in, &q, verdict);
-}
-
-static int drain(AVFilterContext *ctx)
-{
-    FrameDiffCUDAContext *s = ctx->priv;
-
-    return ff_framediff_queue_drain(ctx, &s->queue, ff_cuda_cuts_end(&s->cuts));
-}
-
-/// What is still going on ends with the last frame.
-static int finish(AVFilterContext *ctx)
-{
-    FrameDiffCUDAContext *s = ctx->priv;
-    const int ret           = s->f.dev.error < 0 ? 0 : drain(ctx);
-
-    ff_cuda_events_end(&s->f.keys, &s->queue.events, NULL);
-    end_freeze(s, s->time + s->duration);
-    return ret;
-}
-
-static int flush(AVFilterContext *ctx)
-{
-    FrameDiffCUDAContext *s = ctx->priv;
-
-    if (!s->queue.closes_gaps) // the last frame goes on, so that the clip keeps its length
-        FFSWAP(AVFrame *, s->queue.dropped, s->f.out_frame);
-    av_frame_unref(s->previous_frame);
-    return finish(ctx);
+    if ((ret = ff_cuda_filter_hold(ctx)) < 0)
+        return ret;
+    s->undecided[s->nb_undecided++] = *figures;
+    ret = decide_all_but(ctx, verdict == CUT_OPEN ? INT_MAX : verdict == CUT_SUSPECT, verdict == CUT_FOUND);
+    return ret < 0 ? ret : ff_cuda_filter_detach(ctx, in);
 }
 
 static av_cold int init(AVFilterContext *ctx)
 {
-    static const CUDAFilterOps ops = {.configure = configure,
-                                      .filter    = filter,
-                                      .bypass    = bypass,
-                                      .drain     = drain,
-                                      .flush     = flush,
-                                      .finish    = finish,
-                                      .update    = update,
-                                      .inherit   = inherit};
+    static const CUDAFilterOps ops = {.configure     = configure,
+                                      .filter        = filter,
+                                      .drain         = drain,
+                                      .end           = end,
+                                      .update        = update,
+                                      .inherit       = inherit,
+                                      .sees_disabled = 1};
     FrameDiffCUDAContext *s        = ctx->priv;
-    const int plain                = s->output == OUTPUT_DIFF && (s->ref == REF_PREVIOUS || s->ref == REF_INPUT);
+    MotionMeter *m                 = &s->meter;
+    const int is_plain             = m->output == OUTPUT_DIFF && (m->ref == REF_PREVIOUS || m->ref == REF_INPUT);
 
-    if (s->empty_scene && s->ref != REF_MODEL) {
+    if (s->empty_scene && m->ref != REF_MODEL) {
         av_log(ctx, AV_LOG_ERROR, "empty_scene needs ref=model.\n");
         return AVERROR(EINVAL);
     }
-    if (s->max_regions < 0)
-        s->max_regions = plain ? 0 : DEFAULT_REGIONS;
-    if (s->ref == REF_MODEL && s->output == OUTPUT_DIFF)
-        s->output = OUTPUT_MASK;
-    s->queue.drop |= s->queue.pre_roll || s->queue.post_roll || s->queue.closes_gaps;
-    s->freeze_start = s->queue.gap_end = AV_NOPTS_VALUE;
-    if (!(s->previous_frame = av_frame_alloc()) ||
-        !(s->queue.held_times = av_fifo_alloc2(64, sizeof(int64_t), AV_FIFO_FLAG_AUTO_GROW)))
+    if (m->max_regions < 0)
+        m->max_regions = is_plain ? 0 : DEFAULT_REGIONS;
+    if (m->ref == REF_MODEL && m->output == OUTPUT_DIFF)
+        m->output = OUTPUT_MASK;
+    s->f.finds_boxes = 1;
+    s->h.gate.drops |= s->h.gate.pre_roll || s->h.gate.post_roll || s->closes_gaps;
+    if (!(m->previous_frame = av_frame_alloc()) || ff_cuda_gate_init(&s->h.gate) < 0)
         return AVERROR(ENOMEM);
-    return ff_cuda_filter_init(ctx, &ops, s->ref == REF_INPUT ? "reference" : s->empty_scene ? "scene" : NULL);
+    return ff_cuda_filter_init(ctx, &ops, m->ref == REF_INPUT ? "reference" : s->empty_scene ? "scene" : NULL);
 }
 
 static av_cold void uninit(AVFilterContext *ctx)
@@ -464,20 +393,20 @@ static av_cold void uninit(AVFilterContext *ctx)
     FrameDiffCUDAContext *s = ctx->priv;
 
     ff_cuda_filter_uninit(ctx);
-    ff_cuda_stats_close(&s->queue.stats);
-    ff_cuda_stats_close(&s->events_file);
-    av_fifo_freep2(&s->queue.held_times);
-    av_frame_free(&s->previous_frame);
-    av_frame_free(&s->queue.dropped);
+    ff_cuda_stats_close(&s->h.stats);
+    ff_cuda_stats_close(&s->h.events_file);
+    ff_cuda_gate_uninit(&s->h.gate);
+    av_frame_free(&s->meter.previous_frame);
+    av_frame_free(&s->dropped);
 }
 
 /// A mask has full range, unless what follows takes none, as overlay_cuda on ordinary video.
 static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in, AVFilterFormatsConfig **cfg_out)
 {
     const FrameDiffCUDAContext *s = ctx->priv;
-    int range                     = s->output == OUTPUT_DIFF ? AVCOL_RANGE_JPEG : CUDA_AS_INPUT;
+    int range                     = s->meter.output == OUTPUT_DIFF ? AVCOL_RANGE_JPEG : CUDA_AS_INPUT;
 
-    if (s->output == OUTPUT_MASK) {
+    if (s->meter.output == OUTPUT_MASK) {
         if (ff_cuda_must_wait(ctx))
             return AVERROR(EAGAIN);
         range = ff_cuda_agree(ctx->outputs[0]->outcfg.color_ranges, AVCOL_RANGE_JPEG);
@@ -488,56 +417,56 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
 // clang-format off
 #define OFFSET(x) offsetof(FrameDiffCUDAContext, x)
 static const AVOption framediff_cuda_options[] = {
-    { "ref", "what each frame is compared with", OFFSET(ref), AV_OPT_TYPE_INT, { .i64 = REF_PREVIOUS }, 0, REF_MODEL, CUDA_OPTION, .unit = "ref" },
+    { "ref", "what each frame is compared with", OFFSET(meter.ref), AV_OPT_TYPE_INT, { .i64 = REF_PREVIOUS }, 0, REF_MODEL, CUDA_OPTION, .unit = "ref" },
         CUDA_CHOICE("ref", "previous",   "the frame before",                       REF_PREVIOUS),
         CUDA_CHOICE("ref", "input",      "a second CUDA input",                    REF_INPUT),
         CUDA_CHOICE("ref", "background", "a running average",                      REF_BACKGROUND),
         CUDA_CHOICE("ref", "held",       "the last frame that counted as changed", REF_HELD),
     CUDA_CHOICE("ref", "model",      "a background that learns; for cameras",  REF_MODEL),
-    { "output", "what the frames show", OFFSET(output), AV_OPT_TYPE_INT, { .i64 = OUTPUT_DIFF }, 0, OUTPUT_OVERLAY, CUDA_OPTION, .unit = "output" },
+    { "output", "what the frames show", OFFSET(meter.output), AV_OPT_TYPE_INT, { .i64 = OUTPUT_DIFF }, 0, OUTPUT_OVERLAY, CUDA_OPTION, .unit = "output" },
         CUDA_CHOICE("output", "diff",    "the differences, not thresholded; with ref=model, the mask", OUTPUT_DIFF),
         CUDA_CHOICE("output", "mask",    "white where a pixel has changed",  OUTPUT_MASK),
         CUDA_CHOICE("output", "source",  "the input, untouched",             OUTPUT_SOURCE),
         CUDA_CHOICE("output", "overlay", "the input with changes tinted",    OUTPUT_OVERLAY),
-    { "threshold",   "a sample has changed when its difference is above this, of 255 at any depth; with ref=model it scales the model's own", OFFSET(framediff.threshold), AV_OPT_TYPE_INT, { .i64 = DEFAULT_THRESHOLD }, 0, 255, CUDA_COMMAND },
-    { "erode",       "radius of a square minimum, which removes specks", OFFSET(framediff.erode),  AV_OPT_TYPE_INT, { .i64 = 0 }, 0, TILE_MAX_HALO, CUDA_COMMAND },
+    { "threshold",   "a sample has changed when its difference is above this, of 255 at any depth; with ref=model it scales the model's own", OFFSET(meter.framediff.threshold), AV_OPT_TYPE_INT, { .i64 = METER_THRESHOLD }, 0, 255, CUDA_COMMAND },
+    { "erode",       "radius of a square minimum, which removes specks", OFFSET(meter.framediff.erode),  AV_OPT_TYPE_INT, { .i64 = 0 }, 0, TILE_MAX_HALO, CUDA_COMMAND },
     { "dilate",      "radius of a square maximum, taken after that; -1 for 1, or 0 with ref=model", OFFSET(dilate), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, TILE_MAX_HALO, CUDA_COMMAND },
     { "planes",      "bit mask of the components compared (Y or R is 1, alpha is 8); -1 for luma, or R, G and B", OFFSET(planes), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, 15, CUDA_OPTION },
-    { "rate",        "how much of the way the background follows each frame", OFFSET(rate), AV_OPT_TYPE_DOUBLE, { .dbl = 0.02 }, 0, 1, CUDA_COMMAND },
-    { "min_changed", "fraction of the pixels above which a frame has motion; -1 for 0.001, or 0 with ref=model", OFFSET(min_changed), AV_OPT_TYPE_DOUBLE, { .dbl = -1 }, -1, 1, CUDA_COMMAND },
+    { "rate",        "how much of the way the background follows each frame", OFFSET(meter.rate), AV_OPT_TYPE_DOUBLE, { .dbl = 0.02 }, 0, 1, CUDA_COMMAND },
+    { "min_changed", "fraction of the pixels above which a frame has motion; -1 for 0.001, or 0 with ref=model", OFFSET(meter.min_changed), AV_OPT_TYPE_DOUBLE, { .dbl = -1 }, -1, 1, CUDA_COMMAND },
     { "ignore",      "areas left out of masks and totals, joined by |: X Y for each corner, or WxH+X+Y", OFFSET(ignore), AV_OPT_TYPE_STRING, .flags = CUDA_COMMAND },
-    { "drop",        "drop the frames without motion", OFFSET(queue.drop), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
-    { "relearn",     "fraction of changed pixels above which the background starts again; 1 for never", OFFSET(relearn), AV_OPT_TYPE_DOUBLE, { .dbl = 0.4 }, 0, 1, CUDA_COMMAND },
-    { "max_regions", "most regions listed; -1 for 16, or for none with output=diff and ref=previous or input", OFFSET(max_regions), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, LABEL_MAX_REGIONS, CUDA_OPTION },
-    { "min_area",    "regions of fewer pixels are not listed, and are no motion", OFFSET(min_area), AV_OPT_TYPE_INT, { .i64 = 1 }, 1, INT_MAX, CUDA_COMMAND },
+    { "drop",        "drop the frames without motion", OFFSET(h.gate.drops), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
+    { "relearn",     "fraction of changed pixels above which the background starts again; 1 for never", OFFSET(meter.relearn), AV_OPT_TYPE_DOUBLE, { .dbl = 0.4 }, 0, 1, CUDA_COMMAND },
+    { "max_regions", "most regions listed; -1 for 16, or for none with output=diff and ref=previous or input", OFFSET(meter.max_regions), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, LABEL_MAX_REGIONS, CUDA_OPTION },
+    { "min_area",    "regions of fewer pixels are not listed, and are no motion", OFFSET(meter.min_area), AV_OPT_TYPE_INT, { .i64 = 1 }, 1, INT_MAX, CUDA_COMMAND },
     { "color",       "tint of the overlay", OFFSET(color), AV_OPT_TYPE_COLOR, { .str = "red" }, .flags = CUDA_OPTION },
-    { "noise",       "mean difference, of 1, up to which a frame is frozen", OFFSET(freeze.noise), AV_OPT_TYPE_DOUBLE, { .dbl = 0.001 }, 0, 1, CUDA_COMMAND },
-    { "n",           "same as noise", OFFSET(freeze.noise), AV_OPT_TYPE_DOUBLE, { .dbl = 0.001 }, 0, 1, CUDA_COMMAND },
-    { "duration",    "shortest freeze that is reported", OFFSET(freeze.duration), AV_OPT_TYPE_DURATION, { .i64 = 2000000 }, 0, INT64_MAX, CUDA_COMMAND },
-    { "d",           "same as duration", OFFSET(freeze.duration), AV_OPT_TYPE_DURATION, { .i64 = 2000000 }, 0, INT64_MAX, CUDA_COMMAND },
-    { "stats_file",  "file that gets a line for each frame; - is the standard output", OFFSET(queue.stats.path), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
-    { "events_file", "file that gets a line of JSON for each motion event, freeze and cut; - is the standard output", OFFSET(events_file.path), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
+    { "noise",       "mean difference, of 1, up to which a frame is frozen", OFFSET(meter.noise), AV_OPT_TYPE_DOUBLE, { .dbl = 0.001 }, 0, 1, CUDA_COMMAND },
+    { "n",           "same as noise", OFFSET(meter.noise), AV_OPT_TYPE_DOUBLE, { .dbl = 0.001 }, 0, 1, CUDA_COMMAND },
+    { "duration",    "shortest freeze that is reported", OFFSET(h.freezes.least_duration), AV_OPT_TYPE_DURATION, { .i64 = 2000000 }, 0, INT64_MAX, CUDA_COMMAND },
+    { "d",           "same as duration", OFFSET(h.freezes.least_duration), AV_OPT_TYPE_DURATION, { .i64 = 2000000 }, 0, INT64_MAX, CUDA_COMMAND },
+    { "stats_file",  "file that gets a line for each frame; - is the standard output", OFFSET(h.stats.path), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
+    { "events_file", "file that gets a line of JSON for each motion event, freeze and cut; - is the standard output", OFFSET(h.events_file.path), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
     { "watch",       "the only areas that count, written like ignore", OFFSET(watch), AV_OPT_TYPE_STRING, .flags = CUDA_COMMAND },
     { "min_duration", "shortest motion event; -1 for 0, or 0.2 s with ref=model", OFFSET(least_duration), AV_OPT_TYPE_DURATION, { .i64 = -AV_TIME_BASE }, -AV_TIME_BASE, 3600LL * AV_TIME_BASE, CUDA_COMMAND },
-    { "gap",         "time without motion that ends an event", OFFSET(queue.events.gap), AV_OPT_TYPE_DURATION, { .i64 = AV_TIME_BASE }, 0, INT64_MAX, CUDA_COMMAND },
-    { "pre_roll",    "time before motion that is not dropped; sets drop", OFFSET(queue.pre_roll), AV_OPT_TYPE_DURATION, { .i64 = 0 }, 0, 3600LL * AV_TIME_BASE, CUDA_OPTION },
-    { "post_roll",   "time after motion that is not dropped; sets drop", OFFSET(queue.post_roll), AV_OPT_TYPE_DURATION, { .i64 = 0 }, 0, INT64_MAX, CUDA_OPTION },
-    { "shadows",     "with ref=model, count shadows as motion", OFFSET(model.shadows), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
+    { "gap",         "time without motion that ends an event", OFFSET(h.events.gap), AV_OPT_TYPE_DURATION, { .i64 = AV_TIME_BASE }, 0, INT64_MAX, CUDA_COMMAND },
+    { "pre_roll",    "time before motion that is not dropped; sets drop", OFFSET(h.gate.pre_roll), AV_OPT_TYPE_DURATION, { .i64 = 0 }, 0, 3600LL * AV_TIME_BASE, CUDA_OPTION },
+    { "post_roll",   "time after motion that is not dropped; sets drop", OFFSET(h.gate.post_roll), AV_OPT_TYPE_DURATION, { .i64 = 0 }, 0, INT64_MAX, CUDA_OPTION },
+    { "shadows",     "with ref=model, count shadows as motion", OFFSET(meter.model.shadows), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
     { "empty_scene", "with ref=model, start from a picture on a second input", OFFSET(empty_scene), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_OPTION },
     { "cut_ratio",   "how many times as much a cut differs as any of its neighbours; 0 finds none, and delays no frame", OFFSET(cuts.ratio), AV_OPT_TYPE_DOUBLE, { .dbl = 1.7 }, 0, 100, CUDA_OPTION },
-    { "key_frames",  "mark only these as key frames, for -force_key_frames source", OFFSET(queue.key_frames), AV_OPT_TYPE_FLAGS, { .i64 = 0 }, 0, KEY_AT_CUTS | KEY_AT_EVENTS, CUDA_OPTION, .unit = "key_frames" },
+    { "key_frames",  "mark only these as key frames, for -force_key_frames source", OFFSET(h.gate.key_frames), AV_OPT_TYPE_FLAGS, { .i64 = 0 }, 0, KEY_AT_CUTS | KEY_AT_EVENTS, CUDA_OPTION, .unit = "key_frames" },
     CUDA_CHOICE("key_frames", "cuts",   "each cut",                                          KEY_AT_CUTS),
     CUDA_CHOICE("key_frames", "events", "the start of each motion event, or of its pre_roll", KEY_AT_EVENTS),
-    { "close_gaps",  "take the time of dropped frames out of the timestamps; sets drop", OFFSET(queue.closes_gaps), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_OPTION },
+    { "close_gaps",  "take the time of dropped frames out of the timestamps; sets drop", OFFSET(closes_gaps), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_OPTION },
+    CUDA_PAIRING_OPTIONS,
     { NULL }
 };
 
-FRAMESYNC_DEFINE_CLASS(framediff_cuda, FrameDiffCUDAContext, f.fs);
+AVFILTER_DEFINE_CLASS(framediff_cuda);
 
 const FFFilter ff_vf_framediff_cuda = {
     CUDA_FILTER(framediff_cuda, FrameDiffCUDAContext, "Find motion, duplicates, freezes and cuts in CUDA frames.",
                 AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL | AVFILTER_FLAG_DYNAMIC_INPUTS),
-    .preinit = framediff_cuda_framesync_preinit,
-    .uninit  = uninit,
+    .uninit = uninit,
 };
 // clang-format on

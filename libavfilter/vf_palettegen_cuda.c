@@ -70,11 +70,11 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     return s->stats_mode == STATS_SINGLE ? emit_palette(ctx, in->pts) : 0;
 }
 
-static int flush(AVFilterContext *ctx)
+static int end(AVFilterContext *ctx, int is_whole)
 {
     const PaletteGenCUDAContext *s = ctx->priv;
 
-    return s->quantizer.is_counting ? emit_palette(ctx, 0) : 0;
+    return is_whole && s->quantizer.is_counting ? emit_palette(ctx, 0) : 0;
 }
 
 static int inherit(AVFilterContext *ctx, AVFilterContext *old)
@@ -86,7 +86,7 @@ static int inherit(AVFilterContext *ctx, AVFilterContext *old)
 
 static av_cold int init(AVFilterContext *ctx)
 {
-    static const CUDAFilterOps ops = {.configure = configure, .filter = filter, .flush = flush, .inherit = inherit};
+    static const CUDAFilterOps ops = {.configure = configure, .filter = filter, .end = end, .inherit = inherit};
 
     return ff_cuda_filter_init(ctx, &ops, NULL);
 }

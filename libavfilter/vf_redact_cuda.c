@@ -9,70 +9,82 @@
 
 #include "blur/redactor.h"
 #include "colour/yuv.h"
-#include "core/turn.h"
+#include "core/orientation.h"
+#include "graph/boxes.h"
 #include "graph/filter.h"
-#include "redact_cuda_list.h"
+#include "regions/box_list.h"
 #include "regions/carried.h"
 #include "video.h"
 
-#define DEFAULT_MARGIN 0.15
-#define DEFAULT_HOLD   3
+#define DEFAULT_MARGIN 0.15          ///< detectors' boxes are tight, and leave out hair and chin
+#define DEFAULT_HOLD   3             ///< frames; a detector finds someone a little after they appear
+#define CHUNK_KEY      "lavfi.chunk" ///< on the frames of a video whose start is missing
 
 enum { ORIENTATION_UPRIGHT, ORIENTATION_STORED, ORIENTATION_STRETCHED };
+
+/// What outlives a rebuild of the graph.
+typedef struct History {
+    CUDABoxList list;
+    CUDATracks carried;
+    int width, height; ///< of the first frame
+    int has_report, has_detections, has_chosen;
+} History;
 
 typedef struct RedactCUDAContext {
     CUDAFilter f;
 
-    char *polygon;
+    char *polygon, *trusted;
     CUDABoxChoice choice;
     int carried, mask, hold, orientation;
+    int boxes_size[2];
     uint8_t color[4];
     CUDARedactor redactor;
-    RedactList list;
+    History h;
 
-    int carried_by_default, any_carried;
-    CUDATracks carried_tracks;
+    int carried_by_default;
+    int is_checked[CUDA_NB_BOX_KINDS];
     CUDAPolygons polygons;
-    int width, height; ///< of the first frame
 } RedactCUDAContext;
 
 /// Whether the user gives places in the picture, which do not move with it.
 static int has_places(const RedactCUDAContext *s)
 {
-    return s->list.path || s->polygons.count;
+    return s->h.list.path || s->polygons.count;
 }
 
+/// Whether any of those are in pixels of a picture whose size is not stated.
 static int has_pixels(const RedactCUDAContext *s)
 {
-    return (s->list.path && !s->list.are_fractions) || ff_cuda_polygons_have_pixels(&s->polygons);
+    return !s->boxes_size[0] &&
+           ((s->h.list.path && !s->h.list.are_fractions) || ff_cuda_polygons_have_pixels(&s->polygons));
 }
 
-static int take_first_size(AVFilterContext *ctx, int width, int height)
+static int check_places(AVFilterContext *ctx, int width, int height)
 {
     RedactCUDAContext *s = ctx->priv;
+    const int *stated    = s->boxes_size;
     int ret;
 
-    s->width  = width;
-    s->height = height;
-    if ((s->list.path && (ret = ff_redact_list_load(ctx, &s->list, &s->choice, !s->carried)) < 0) ||
-        (has_pixels(s) && s->orientation != ORIENTATION_STRETCHED && (ret = ff_redact_check_size(ctx)) < 0))
-        return ret;
-    return ff_redact_list_check_places(ctx, &s->list, width, height);
-}
-
-static int check_size(AVFilterContext *ctx, int width, int height)
-{
-    const RedactCUDAContext *s = ctx->priv;
-
-    if (!s->width)
-        return take_first_size(ctx, width, height);
-    if (!has_pixels(s) || (width == s->width && height == s->height))
-        return 0;
-    av_log(
-        ctx, AV_LOG_ERROR,
-        "The picture changed from %dx%d to %dx%d, and boxes or polygons in pixels might mean either. Put convert_cuda before this filter, which keeps the first size.\n",
-        s->width, s->height, width, height);
-    return AVERROR(EINVAL);
+    if (!s->h.width) {
+        s->h.width  = width;
+        s->h.height = height;
+        if (s->h.list.path &&
+            ((ret = ff_cuda_box_list_load(ctx, &s->h.list, &s->choice, s->carried, !s->redactor.invert)) < 0 ||
+             (ret = ff_cuda_box_list_check_places(ctx, &s->h.list, stated[0] ? stated[0] : width,
+                                                  stated[0] ? stated[1] : height)) < 0))
+            return ret;
+    }
+    if (has_pixels(s) && (width != s->h.width || height != s->h.height)) {
+        av_log(ctx, AV_LOG_ERROR,
+               "The picture changed from %dx%d to %dx%d, and boxes or polygons in pixels might mean either. "
+               "Give boxes_size, or put convert_cuda before this filter, which keeps the first size.\n",
+               s->h.width, s->h.height, width, height);
+        return AVERROR(EINVAL);
+    }
+    if (stated[0])
+        return ff_cuda_check_scaled(ctx, stated[0], stated[1], s->trusted);
+    return ff_cuda_check_unstated(ctx, has_pixels(s) && s->orientation != ORIENTATION_STRETCHED && !s->f.nb_taken,
+                                  s->trusted);
 }
 
 static int configure(AVFilterContext *ctx)
@@ -82,65 +94,110 @@ static int configure(AVFilterContext *ctx)
     int ret;
 
     s->f.out_format = CUDA_PASS_THROUGH;
+    memset(s->is_checked, 0, sizeof(s->is_checked));
     if (((has_places(s) || s->mask) && s->orientation == ORIENTATION_STORED &&
-         (ret = ff_redact_check_stored(ctx)) < 0) ||
-        (ret = check_size(ctx, in->plane[0].width, in->plane[0].height)) < 0 ||
-        (s->carried && (ret = ff_redact_check_motion(ctx)) < 0))
+         (ret = ff_cuda_check_stored(ctx, s->trusted)) < 0) ||
+        (has_places(s) && (ret = check_places(ctx, in->plane[0].width, in->plane[0].height)) < 0) ||
+        (s->carried && (ret = ff_cuda_check_producer(ctx, s->trusted)) < 0))
         return ret;
-    if (has_places(s))
-        ff_redact_check_framing(ctx, !has_pixels(s));
     return ff_cuda_redactor_configure(&s->f.dev, &s->redactor, in, &s->polygons, s->mask);
 }
 
 static int inherit(AVFilterContext *ctx, AVFilterContext *old)
 {
-    RedactCUDAContext *s = ctx->priv, *before = old->priv;
-
-    FFSWAP(RedactList, s->list, before->list);
-    FFSWAP(CUDATracks, s->carried_tracks, before->carried_tracks);
-    s->any_carried = before->any_carried;
-    s->width       = before->width;
-    s->height      = before->height;
+    FFSWAP(History, ((RedactCUDAContext *)ctx->priv)->h, ((RedactCUDAContext *)old->priv)->h);
     return 0;
+}
+
+static BoxTiming find_timing(const AVFilterContext *ctx, const AVFrame *in)
+{
+    const RedactCUDAContext *s = ctx->priv;
+    BoxTiming t                = {.is_chunk = !!av_dict_get(in->metadata, CHUNK_KEY, NULL, 0)};
+    int has_new_times          = 0;
+
+    for (const AVFilterLink *link = ctx->inputs[0]; ff_cuda_upstream(link); link = ff_cuda_upstream(link)) {
+        const unsigned altered = ~ff_cuda_kept_by(link, s->trusted);
+        const int skips = !!(altered & CUDA_KEEPS_FRAMES), retimes = !!(altered & CUDA_KEEPS_TIMES);
+
+        has_new_times |= retimes;
+        t.may_skip |= skips;
+        t.may_retime |= skips && has_new_times;
+        t.is_explained |= skips && (!retimes || ff_cuda_filter_of(link->src));
+        t.may_cut_start |= altered & CUDA_KEEPS_START && (!retimes || ff_cuda_filter_of(link->src));
+        t.is_cut_by_user |= altered & CUDA_KEEPS_END && !skips;
+    }
+    return t;
 }
 
 static int add_listed_box(void *opaque, const float box[4])
 {
-    RedactCUDAContext *s  = opaque;
-    const CUDAPlane *size = &s->f.in[0].plane[0];
+    RedactCUDAContext *s = opaque;
+    const int size[2]    = {s->f.in[0].plane[0].width, s->f.in[0].plane[0].height};
     float pixels[4];
 
-    // A fraction has few digits, and is not to spill into the next pixel by its rounding.
-    for (int i = 0; i < 4; i++)
-        pixels[i] = s->list.are_fractions ? rint(64.0 * box[i] * (i & 1 ? size->height : size->width)) / 64 : box[i];
+    for (int i = 0; i < 4; i++) {
+        const int whole = s->h.list.are_fractions ? 1 : s->boxes_size[i & 1];
+
+        // A fraction has few digits, and is not to spill into the next pixel by its rounding.
+        pixels[i] = whole ? rint(64.0 * box[i] * size[i & 1] / whole) / 64 : box[i];
+    }
     return ff_cuda_redactor_add(s->f.dev.log, &s->redactor, pixels);
 }
 
+/// With invert a box is a window, so it opens only where it was seen.
 static int add_listed(AVFilterContext *ctx, const AVFrame *in, int64_t count)
 {
     RedactCUDAContext *s = ctx->priv;
-    CUDATracks *t        = &s->list.tracks;
-    int ret              = ff_redact_list_number(ctx, &s->list, in, count);
-    const int64_t number = s->list.number;
+    CUDABoxList *l       = &s->h.list;
+    const int hold       = s->hold + (s->redactor.invert ? 0 : l->frame_step - 1);
+    int ret;
 
-    if (ret >= 0)
-        ret = ff_cuda_tracks_bridge(t, number, add_listed_box, s);
-    for (int i = ff_cuda_tracks_find(t, number - s->hold);
-         ret >= 0 && i < t->count && t->at[i].frame <= number + s->hold; i++)
-        ret = add_listed_box(s, t->at[i].box);
+    if (!l->is_numbering)
+        l->timing = find_timing(ctx, in);
+    if ((ret = ff_cuda_box_list_number(ctx, l, TS2T(in->pts, ctx->inputs[0]->time_base), count)) >= 0 &&
+        !s->redactor.invert)
+        ret = ff_cuda_tracks_bridge(&l->tracks, l->number, add_listed_box, s);
+    for (int i = ff_cuda_tracks_find(&l->tracks, l->number - hold);
+         ret >= 0 && i < l->tracks.count && l->tracks.at[i].frame <= l->number + hold; i++)
+        ret = add_listed_box(s, l->tracks.at[i].box);
     return ret;
+}
+
+static int check_stamp(AVFilterContext *ctx, const AVFrame *in, enum CUDABoxKind kind)
+{
+    RedactCUDAContext *s = ctx->priv;
+    CUDAStamp stamp;
+    const int is_stamped = ff_cuda_stamp_read(&stamp, in, kind);
+    const int ret = s->is_checked[kind] ? 0 : ff_cuda_check_since(ctx, is_stamped ? stamp.producer : NULL, s->trusted);
+
+    s->is_checked[kind] = ret >= 0;
+    if (ret < 0 || !is_stamped || ff_cuda_stamp_fits(&stamp, in))
+        return ret;
+    av_log(ctx, AV_LOG_ERROR,
+           "The boxes of %s are for a picture that has since been cropped, scaled or rotated without them. "
+           "Do that with convert_cuda, or before the boxes are found, or after this filter.\n",
+           stamp.producer);
+    return AVERROR(EINVAL);
 }
 
 static int add_carried(AVFilterContext *ctx, const AVFrame *in, int64_t count)
 {
     RedactCUDAContext *s = ctx->priv;
-    CUDATracks *t        = &s->carried_tracks;
+    CUDATracks *t        = &s->h.carried;
     const int number     = count % INT_MAX;
     int ret;
 
+    for (int kind = 0; kind < CUDA_NB_BOX_KINDS; kind++) {
+        if (!ff_cuda_carries(in, kind))
+            continue;
+        s->h.has_report = 1;
+        if ((ret = check_stamp(ctx, in, kind)) < 0)
+            return ret;
+    }
     ff_cuda_tracks_forget(t, number ? number - s->hold : INT_MAX);
     ret = ff_cuda_carried_boxes(ctx, t, &s->choice, in, number);
-    s->any_carried |= ret > 0;
+    s->h.has_detections |= ret > 0;
+    s->h.has_chosen |= t->count > 0;
     for (int i = 0; ret >= 0 && i < t->count; i++)
         ret = ff_cuda_redactor_add(ctx, &s->redactor, t->at[i].box);
     return ret;
@@ -158,10 +215,10 @@ static int take_mask(AVFilterContext *ctx, const AVFrame *in, const AVFrame *mas
                "A frame has no mask of its size. The mask must start no later than the video, and last as long.\n");
         return AVERROR(EINVAL);
     }
-    if (ff_cuda_turn_of(mask) != ff_cuda_turn_of(in) &&
-        (s->orientation != ORIENTATION_STORED || ff_cuda_turn_of(mask))) {
+    if (ff_cuda_orientation_of(mask) != ff_cuda_orientation_of(in) &&
+        (s->orientation != ORIENTATION_STORED || ff_cuda_orientation_of(mask))) {
         av_log(ctx, AV_LOG_ERROR,
-               "The video and the mask are stored turned or mirrored in different ways. Put convert_cuda on both; "
+               "The video and the mask differ in their rotation metadata. Put convert_cuda on both; "
                "or, if the mask is for the picture as it is stored, give orientation=stored.\n");
         return AVERROR(EINVAL);
     }
@@ -177,14 +234,14 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     const int64_t count  = f->nb_taken - 1;
     int fill[4]          = {[3] = (1 << f->in[0].depth) - 1}, ret;
 
-    if (has_places(s) && s->orientation != ORIENTATION_STORED && ff_cuda_turn_of(in)) {
+    if (has_places(s) && s->orientation != ORIENTATION_STORED && ff_cuda_orientation_of(in)) {
         av_log(
             ctx, AV_LOG_ERROR,
-            "The video is stored turned or mirrored, so the boxes might mean either way. If they are for the upright picture, put convert_cuda before this filter; else give orientation=stored.\n");
+            "The video has rotation metadata, so the boxes might mean either way. If they are for the upright picture, put convert_cuda before this filter; else give orientation=stored.\n");
         return AVERROR(EINVAL);
     }
     ff_cuda_redactor_start(&s->redactor);
-    if ((s->list.path && (ret = add_listed(ctx, in, count)) < 0) ||
+    if ((s->h.list.path && (ret = add_listed(ctx, in, count)) < 0) ||
         (s->carried && (ret = add_carried(ctx, in, count)) < 0) || (s->mask && (ret = take_mask(ctx, in, second)) < 0))
         return ret;
     if (!s->redactor.nb_shapes)
@@ -196,32 +253,29 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     return 0;
 }
 
-static int flush(AVFilterContext *ctx)
+static int end(AVFilterContext *ctx, int is_whole)
 {
     const RedactCUDAContext *s = ctx->priv;
 
-    return ctx->enable_str ? 0 : ff_redact_list_end(ctx, &s->list);
-}
-
-static int finish(AVFilterContext *ctx)
-{
-    const RedactCUDAContext *s = ctx->priv;
-
-    if (!s->carried_by_default || s->any_carried || ctx->enable_str || !s->f.nb_taken)
+    if (ctx->enable_str || !s->f.nb_taken)
         return 0;
-    av_log(
-        ctx, AV_LOG_ERROR,
-        "Nothing was hidden, since no frame carried boxes. Give boxes_file or polygon, or put a detector or framediff_cuda first. If the detector may find nothing, give carried=1.\n");
+    if (!s->carried_by_default || (s->h.has_report && s->h.has_chosen >= s->h.has_detections))
+        return is_whole ? ff_cuda_box_list_end(ctx, &s->h.list) : 0;
+    av_log(ctx, AV_LOG_ERROR, "Nothing was hidden, since %s. If there may be nothing to hide, give carried=1.\n",
+           s->h.has_report
+               ? "min_confidence and classes left out every detection"
+               : "no frame carried boxes. Give boxes_file or polygon, or put a detector or framediff_cuda first");
     return AVERROR(EINVAL);
 }
 
 static av_cold int init(AVFilterContext *ctx)
 {
-    static const CUDAFilterOps ops = {
-        .configure = configure, .filter = filter, .flush = flush, .finish = finish, .inherit = inherit};
-    RedactCUDAContext *s = ctx->priv;
-    const int ret        = ff_cuda_polygons_parse(ctx, &s->polygons, s->polygon);
+    static const CUDAFilterOps ops = {.configure = configure, .filter = filter, .end = end, .inherit = inherit};
+    RedactCUDAContext *s           = ctx->priv;
+    const int ret                  = ff_cuda_polygons_parse(ctx, &s->polygons, s->polygon);
 
+    if (s->boxes_size[0])
+        ff_cuda_polygons_to_percent(&s->polygons, s->boxes_size[0], s->boxes_size[1]);
     if (s->carried < 0)
         s->carried = s->carried_by_default = !has_places(s) && !s->mask;
     // What hides more in a box would show more around an inverted one.
@@ -238,8 +292,8 @@ static av_cold void uninit(AVFilterContext *ctx)
 
     ff_cuda_filter_uninit(ctx);
     ff_cuda_redactor_uninit(&s->redactor);
-    ff_cuda_tracks_free(&s->list.tracks);
-    ff_cuda_tracks_free(&s->carried_tracks);
+    ff_cuda_tracks_free(&s->h.list.tracks);
+    ff_cuda_tracks_free(&s->h.carried);
 }
 
 static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg_in, AVFilterFormatsConfig **cfg_out)
@@ -250,10 +304,10 @@ static int query_formats(const AVFilterContext *ctx, AVFilterFormatsConfig **cfg
 // clang-format off
 #define OFFSET(x) offsetof(RedactCUDAContext, x)
 static const AVOption redact_cuda_options[] = {
-    { "boxes_file", "boxes in MOT's form, or in YOLO's if the name has %d", OFFSET(list.path), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
+    { "boxes_file", "boxes in MOT's form, or in YOLO's if the name has %d", OFFSET(h.list.path), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
     { "polygon", "fixed areas, joined by |: X Y for each corner, or WxH+X+Y", OFFSET(polygon), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
     { "mask", "take a second input, and hide where that is bright", OFFSET(mask), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_OPTION },
-    { "carried", "hide the detections and motion regions that frames carry; auto if nothing else is named", OFFSET(carried), AV_OPT_TYPE_BOOL, { .i64 = -1 }, -1, 1, CUDA_OPTION },
+    { "carried", "hide the detections and motion regions in frames' side data and metadata; auto if nothing else is named", OFFSET(carried), AV_OPT_TYPE_BOOL, { .i64 = -1 }, -1, 1, CUDA_OPTION },
     { "invert", "hide all but those", OFFSET(redactor.invert), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_OPTION },
     { "min_confidence", "leave out boxes with less", OFFSET(choice.min_confidence), AV_OPT_TYPE_DOUBLE, { .dbl = -DBL_MAX }, -DBL_MAX, DBL_MAX, CUDA_OPTION },
     { "classes", "leave out boxes of other classes: numbers or labels, joined by |", OFFSET(choice.classes), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
@@ -269,21 +323,25 @@ static const AVOption redact_cuda_options[] = {
     { "feather", "pixels over which the edge fades, outside what is hidden", OFFSET(redactor.feather), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 1024, CUDA_OPTION },
     { "margin", "share of a box's size that is added on each side; -1 for 0.15, or 0 with invert", OFFSET(redactor.margin), AV_OPT_TYPE_DOUBLE, { .dbl = -1 }, -1, 10, CUDA_OPTION },
     { "hold", "frames for which a box is kept before and after it is seen; -1 for 3, or 0 with invert", OFFSET(hold), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, 10000, CUDA_OPTION },
-    { "first_frame", "the file's number for the first frame", OFFSET(list.first_frame), AV_OPT_TYPE_INT, { .i64 = 1 }, 0, INT_MAX, CUDA_OPTION },
-    { "frame_rate", "number frames by their time at this rate, with first_frame at time 0; 0 counts them", OFFSET(list.frame_rate), AV_OPT_TYPE_RATIONAL, { .dbl = 0 }, 0, 100000, CUDA_OPTION },
+    { "first_frame", "the file's number for the first frame", OFFSET(h.list.first_frame), AV_OPT_TYPE_INT, { .i64 = 1 }, 0, INT_MAX, CUDA_OPTION },
+    { "frame_rate", "number frames by their time at this rate, with first_frame at time 0; 0 counts them", OFFSET(h.list.frame_rate), AV_OPT_TYPE_RATIONAL, { .dbl = 0 }, 0, 100000, CUDA_OPTION },
     { "orientation", "what boxes_file, polygon and the mask refer to", OFFSET(orientation), AV_OPT_TYPE_INT, { .i64 = ORIENTATION_UPRIGHT }, 0, ORIENTATION_STRETCHED, CUDA_OPTION, .unit = "orientation" },
-    CUDA_CHOICE("orientation", "upright", "the picture as it is shown; a turned one is refused", ORIENTATION_UPRIGHT),
+    CUDA_CHOICE("orientation", "upright", "the picture as it is shown; one with rotation metadata is refused", ORIENTATION_UPRIGHT),
     CUDA_CHOICE("orientation", "stored",  "the picture as it is stored",                         ORIENTATION_STORED),
-    CUDA_CHOICE("orientation", "stretched", "upright, and after its pixels were made square",    ORIENTATION_STRETCHED),
+    CUDA_CHOICE("orientation", "stretched", "upright, with square pixels",    ORIENTATION_STRETCHED),
+    { "boxes_size", "size of the picture that boxes and polygons in pixels are for; they are scaled to the frames", OFFSET(boxes_size), AV_OPT_TYPE_IMAGE_SIZE, .flags = CUDA_OPTION },
+    { "frame_step", "the file numbers only every so many frames, as with Ultralytics' vid_stride", OFFSET(h.list.frame_step), AV_OPT_TYPE_INT, { .i64 = 1 }, 1, 10000, CUDA_OPTION },
+    { "first_pixel", "a MOT file's number for the first column and row; -1 for 1, but to cover 0 too where the form leaves it open", OFFSET(h.list.first_pixel), AV_OPT_TYPE_INT, { .i64 = -1 }, -1, 1, CUDA_OPTION },
+    { "trust", "earlier filters that move nothing and drop no frame, beside those that are known to; joined by |", OFFSET(trusted), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
+    CUDA_PAIRING_OPTIONS,
     { NULL }
 };
 
-FRAMESYNC_DEFINE_CLASS(redact_cuda, RedactCUDAContext, f.fs);
+AVFILTER_DEFINE_CLASS(redact_cuda);
 
 const FFFilter ff_vf_redact_cuda = {
     CUDA_FILTER(redact_cuda, RedactCUDAContext, "Hide boxes, polygons and masks in CUDA frames.",
                 AVFILTER_FLAG_SUPPORT_TIMELINE_INTERNAL | AVFILTER_FLAG_DYNAMIC_INPUTS),
-    .preinit = redact_cuda_framesync_preinit,
-    .uninit  = uninit,
+    .uninit = uninit,
 };
 // clang-format on

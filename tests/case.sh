@@ -27,6 +27,14 @@ need_gpu() {
     on_gpu || skip "$1 needs a GPU"
 }
 
+has_fixes() {
+    [ "${FIXES:-1}" != 0 ]
+}
+
+need_fixes() {
+    has_fixes || skip "$1 needs the fixes to FFmpeg"
+}
+
 need_build_tree() {
     [ -n "${TREE:-}" ] || skip "this needs the build tree, and runs in make test"
 }
@@ -88,6 +96,11 @@ alike() {
     psnr=$(stock -v info -i "$2" -i "$3" -an -lavfi "[0:v]scale,format=gbrp[a];[1:v]${4:-null},scale,format=gbrp[b];[a][b]psnr=shortest=1" -f null - 2>&1 |
         sed -n 's/.*average:\([0-9inf]*\).*/\1/p')
     [ "$psnr" = inf ] || [ "${psnr:-0}" -ge "$1" ] || fail "$2 and $3 have ${psnr:-no} dB in common, and not $1"
+}
+
+# status_of COMMAND...
+status_of() {
+    "$@" >"$TMP/output" 2>&1 && echo 0 || echo $?
 }
 
 # refused MESSAGE COMMAND...

@@ -11,9 +11,13 @@ list() {
     sed -n 's/^test_\([a-z0-9_]*\)() {$/cli-\1/p' tests/cli/*.sh
 }
 
-# Without apt there are no samples, and any test may need them.
+has_samples() {
+    [ -d "$SAMPLES" ] && [ -n "$(ls "$SAMPLES")" ]
+}
+
+# Any test may need the samples.
 may_skip() {
-    [ ! -d "$SAMPLES" ] || [ -z "$(ls "$SAMPLES")" ] ||
+    ! has_samples ||
         sed -n "s/^$1  *//p" tests/skips/*.txt | tr ' ' '\n' | grep -qxE "$(echo "$MACHINE" | tr ' ' '|')"
 }
 
@@ -46,6 +50,10 @@ if [ "${1:-}" = --one ]; then
     exit
 fi
 
+if ! has_samples && [ "${WITHOUT_SAMPLES:-}" != 1 ]; then
+    echo "error: $SAMPLES has no sample clips, so much would go untested. Run make samples, or give WITHOUT_SAMPLES=1." >&2
+    exit 1
+fi
 if [ -n "${DRIVER:-}" ]; then
     export LD_LIBRARY_PATH="$PWD/$DRIVER:$PWD/$NVENC"
     MACHINE='driver no-nvenc'
@@ -60,6 +68,7 @@ else
     export LD_LIBRARY_PATH
 fi
 command -v nvcc >/dev/null || MACHINE="$MACHINE no-toolkit"
+[ "${FIXES:-1}" != 0 ] || MACHINE="$MACHINE no-fixes"
 export MACHINE
 names=$(list | grep -E -e "${1:-.}") || {
     echo "error: no test matches '${1:-}'" >&2

@@ -127,7 +127,9 @@ compile: configure-lean
 	+$(SUBMAKE) -s -C $(LEAN) CUDA_FILTERS_CFLAGS=-Werror $(patsubst libavfilter/cuda/gif/%,libavcodec/cuda/gif/%,$(FILTER_SRC:.c=.o))
 
 compile-releases:
-	+@for release in $(RELEASES); do $(MAKE) -s compile FFMPEG=$$release || exit; done
+	+@for release in $(RELEASES); do for fixes in 1 0; do \
+	    $(MAKE) -s compile FFMPEG=$$release FIXES=$$fixes || exit; \
+	done; done
 
 test-matrix:
 	+@for release in $(RELEASES); do for compiler in clang nvcc; do \

@@ -2,7 +2,7 @@
 
 /**
  * @file
- * Arguments of the kernels that scale, turn and convert pictures.
+ * Arguments of the kernels that scale, rotate and convert pictures.
  *
  * "Stored" coordinates are the source's. A "value" is a sample less its black or
  * neutral code, over its span; so it is 0 in the bars around a picture.
@@ -13,7 +13,7 @@
 
 #include "colour/recolour_args.h"
 #include "core/image_args.h"
-#include "core/turn_args.h"
+#include "core/orientation_args.h"
 #include "core/yuv_args.h"
 
 #define TAP_GROUP 4 ///< taps that are loaded at once
@@ -42,7 +42,7 @@ typedef struct ConvertSource {
     CUDAYUVToRGB to_rgb;
     Component component[4];
     float value_to_rgb[3][3];
-    int turn;        ///< CUDATurn flags
+    int orientation; ///< CUDAOrientation flags
     int is_weighted; ///< the columns hold RGB times alpha
 } ConvertSource;
 

@@ -108,13 +108,13 @@ template <class Values> DEVICE void convert_values(const PixelArgs &a, Values va
     });
 }
 
-KERNEL(turn_pixels, PixelArgs, CUDA_THREADS)
+KERNEL(rotate_pixels, PixelArgs, CUDA_THREADS)
 {
     convert_values(a, [&](const Component &c, int x, int y) {
         Float4 v;
 #pragma unroll
         for (int i = 0; i < 4; i++)
-            v.f[i] = interpolated(a.src.image, c, unturn(a.src.image.plane[0], a.src.turn, x + i, y));
+            v.f[i] = interpolated(a.src.image, c, stored_place(a.src.image.plane[0], a.src.orientation, x + i, y));
         return v;
     });
 }
@@ -126,7 +126,7 @@ KERNEL(scale_rows_to_pixels, PixelArgs, CUDA_THREADS)
         Float4 v = {};
 #pragma unroll
         for (int i = 0; i < 4; i++)
-            filter[i] = RowFilter(c, a.src.turn, x + i, y);
+            filter[i] = RowFilter(c, a.src.orientation, x + i, y);
         for (int group = 0; group < c.horizontal.groups; group++) {
 #pragma unroll
             for (int i = 0; i < 4; i++)
@@ -146,7 +146,7 @@ KERNEL(scale_rows_to_packed, PixelArgs, CUDA_THREADS)
         return;
 
     const Component(&c)[4] = a.src.component;
-    const RowFilter first(c[0], a.src.turn, x, y), second(c[1], a.src.turn, x, y);
+    const RowFilter first(c[0], a.src.orientation, x, y), second(c[1], a.src.orientation, x, y);
     RowFilter third = second; // it has the same taps and pitch
 
     third.values = (const Float4 *)((const uint8_t *)second.values + (c[2].columns.data - c[1].columns.data));

@@ -3,7 +3,7 @@
 /**
  * @file
  * Conversions in which the components do not mix: other layouts, depths and
- * ranges, turning, and the second pass of scaling. A thread writes four samples of a plane.
+ * ranges, rotation, and the second pass of scaling. A thread writes four samples of a plane.
  */
 
 #include "resample/sampling.cuh"
@@ -40,7 +40,7 @@ KERNEL(convert_planes, PlaneArgs, CUDA_THREADS)
 #pragma unroll
         for (int i = 0; i < 4; i++) {
             const Component &c = a.src.component[component[i]];
-            const Place at = unturn(c.stored, a.src.turn, columns[i], y);
+            const Place at = stored_place(c.stored, a.src.orientation, columns[i], y);
             v.f[i] = c.stored.data ? value_at(a.src.image, c, at.u, at.v) : 1;
         }
         return v;
@@ -57,7 +57,7 @@ KERNEL(scale_rows_to_planes, PlaneArgs, CUDA_THREADS)
             const Component &c = a.src.component[component[i]];
             v.f[i] = c.stored.data ? 0 : 1;
             if (c.stored.data)
-                filter[i] = RowFilter(c, a.src.turn, columns[i], y);
+                filter[i] = RowFilter(c, a.src.orientation, columns[i], y);
         }
         for (int group = 0; group < a.src.component[component[0]].horizontal.groups; group++) {
 #pragma unroll

@@ -37,11 +37,11 @@ struct Place {
 };
 
 /// Where in a stored plane the output's (x, y) comes from. Beyond the plane, that is its edge.
-DEVICE Place unturn(const CUDAPlane &p, int turn, int x, int y)
+DEVICE Place stored_place(const CUDAPlane &p, int orientation, int x, int y)
 {
-    const int u = lesser(turn & CUDA_TRANSPOSE ? y : x, p.width - 1);
-    const int v = lesser(turn & CUDA_TRANSPOSE ? x : y, p.height - 1);
-    return {turn & CUDA_FLIP_X ? p.width - 1 - u : u, turn & CUDA_FLIP_Y ? p.height - 1 - v : v};
+    const int u = lesser(orientation & CUDA_TRANSPOSE ? y : x, p.width - 1);
+    const int v = lesser(orientation & CUDA_TRANSPOSE ? x : y, p.height - 1);
+    return {orientation & CUDA_FLIP_X ? p.width - 1 - u : u, orientation & CUDA_FLIP_Y ? p.height - 1 - v : v};
 }
 
 DEVICE Float4 weights_of(const Taps &taps, int group, int i)
@@ -74,10 +74,10 @@ struct RowFilter {
 
     RowFilter() = default;
 
-    DEVICE RowFilter(const Component &c, int turn, int x, int y)
+    DEVICE RowFilter(const Component &c, int orientation, int x, int y)
     {
-        const int row = lesser(turn & CUDA_TRANSPOSE ? x : y, c.columns.height - 1);
-        i = lesser(turn & CUDA_TRANSPOSE ? y : x, c.horizontal.count - 1);
+        const int row = lesser(orientation & CUDA_TRANSPOSE ? x : y, c.columns.height - 1);
+        i = lesser(orientation & CUDA_TRANSPOSE ? y : x, c.horizontal.count - 1);
         values = (const Float4 *)&pixel_at<float>(c.columns, c.horizontal.first[i], row);
     }
 

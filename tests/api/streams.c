@@ -148,7 +148,7 @@ TEST(stream_with_crop_fields)
 
 TEST(software_output_warns_once_of_what_it_loses)
 {
-    static const char *const messages[] = {"turned or mirrored", "not square", "is HDR"};
+    static const char *const messages[] = {"rotation metadata", "not square", "is HDR"};
 
     for (int n = 0; n < 3; n++) {
         AVFrame *in = noise_picture(AV_PIX_FMT_NV12, 8, 8);

@@ -190,6 +190,5 @@ TEST(redact_covers_motion_past_max_regions)
             CHECK(get(g->out[1], 0, x, y) != 250);
         CHECK(get(g->out[1], 0, 89, 0) == 100);
     }
-    check_refused("framediff_cuda=output=source,convert_cuda=44,redact_cuda", still, NULL, "regions are for 90x30");
     check_refused("redact_cuda=polygon=4x4+90+0", still, NULL, "has no area in the picture");
 }

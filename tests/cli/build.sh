@@ -113,3 +113,21 @@ test_a_missing_tool_is_named() {
     for tool in dirname uname; do ln -s "$(command -v $tool)" bin; done
     refused 'sudo apt-get install gcc make git' env PATH="$TMP/bin" "$ROOT/configure"
 }
+
+# Those that need stock CUDA kernels or NVDEC run in FFmpeg's own make fate-hw, on a GPU.
+test_fixes_pass_their_own_tests() {
+    need_build_tree
+    need_fixes 'this'
+    for patch in "$ROOT"/patches/*.patch; do
+        sed -n 's|^+++ b/tests/fate/\(.*\)\.mak$|fate-\1|p' "$patch" | grep . || fail "$patch has no test"
+    done >cases
+    # shellcheck disable=SC2046 # a list of words
+    LD_LIBRARY_PATH=$ROOT/build/hostcuda MAKEFLAGS='' make -kC "$LEAN" $(grep -v 'overlay\|nvdec\|dolby' cases) >log 2>&1 || fail "$(cat log)"
+}
+
+test_a_suite_without_samples_fails() {
+    cd "$ROOT" || exit
+    mkdir "$TMP/none"
+    refused 'no sample clips' env SAMPLES="$TMP/none" WITHOUT_SAMPLES= tests/run.sh fate-chain
+    SAMPLES=$TMP/none WITHOUT_SAMPLES=1 tests/run.sh fate-chain
+}

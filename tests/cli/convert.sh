@@ -83,3 +83,56 @@ test_thumbnail_recipe() {
     manual $CONVERT thumbnail.png
     alike 30 thumbnail.png upright.png crop=256:256
 }
+
+test_convert_gives_nvenc_what_it_takes() {
+    for form in yuv422p10/320x180 yuv420p10/320x180 yuva420p/320x180 yuv422p/320x180 yuv420p/321x181 bgr0/321x180; do
+        stock -lavfi "gradients=s=${form#*/}:d=0.08:seed=1,scale,format=${form%/*}" -c:v ffv1 in.mkv
+        rm -f out.mp4
+        "$WORKER" -c redact_cuda=polygon=2x2+0+0 in.mkv out.mp4 -c:v h264_nvenc -tune lossless 2>log
+        equal "$(probe stream=width,height out.mp4) $(grep -c redact_cuda log)" '320,180 0'
+        alike 35 out.mp4 in.mkv crop=320:180:0:0
+    done
+    ff -i in.mkv -vf convert_cuda=301:format=nv12 -c:v h264_nvenc out.mp4
+    equal "$(probe stream=width,height out.mp4)" 300,168
+    # Nothing changes for a GIF, or for software.
+    ff -i in.mkv -vf convert_cuda -c:v gif_cuda out.gif
+    ff -i in.mkv -vf convert_cuda,hwdownload,format=bgr0 -c:v ffv1 -color_range pc out.mkv
+    equal "$(probe stream=width out.gif) $(probe stream=width out.mkv)" '321 321'
+}
+
+test_convert_rounds_no_side_to_nothing() {
+    for case in 38/640x6/38,2 -2:38/6x640/2,38 38:-1/640x6/38,1; do
+        ff -lavfi "color=s=$(echo "$case" | cut -d/ -f2):d=0.04,convert_cuda=${case%%/*}:format=bgra" -c:v gif_cuda out.gif
+        equal "$(probe stream=width,height out.gif)" "${case##*/}"
+    done
+}
+
+test_convert_crops_and_rotates_as_stock_does() {
+    source=testsrc2=s=162x146:d=0.04,format=yuv420p
+    while IFS='|' read -r ours theirs; do
+        checksums stock -lavfi "$source,$theirs" >expected
+        checksums ff -lavfi "$source,convert_cuda=$ours,hwdownload,format=yuv420p" >actual
+        same expected actual
+    done <<'END'
+crop=64x40+18+6|crop=64:40:18:6
+crop=64x40|crop=64:40
+crop='64\:40\:32\:100'|crop=64:40:32:100
+rotate=90|transpose=clock
+rotate=-90:crop=20x100+4+8|transpose=cclock,crop=20:100:4:8
+rotate=180:crop=20x100+4+8|hflip,vflip,crop=20:100:4:8
+END
+    for case in 'crop=200x10/reaches outside' 'crop=10x10+0+140/reaches outside' 'crop=10/Cannot take crop' 'crop=8x8+2/Cannot take crop' 'rotate=45/multiple of 90'; do
+        refused "${case#*/}" ff -lavfi "$source,convert_cuda=${case%/*}" -f null -
+    done
+}
+
+# A dvcC box takes the place of the btrt box. With hevc_cuvid, nothing else tells of the profile.
+test_dolby_vision_5_is_refused_from_cuvid() {
+    need_gpu NVDEC
+    need_fixes 'the profile'
+    ff -lavfi testsrc2=s=256x144:d=0.2,format=p010,hwupload -c:v hevc_nvenc in.mp4
+    set -- ff -hwaccel cuda -hwaccel_output_format cuda -c:v hevc_cuvid -i in.mp4 -vf convert_cuda -f null -
+    "$@"
+    printf 'dvcC\001\000\012\035\000' | dd of=in.mp4 bs=1 seek="$(grep -abo btrt in.mp4 | cut -d: -f1)" conv=notrunc
+    refused 'Dolby Vision profile 5' "$@"
+}

@@ -86,6 +86,9 @@ test_events_close_gaps_across_a_change_of_size() {
     ff -start_number 21 -i blink%d.png -lavfi 'convert_cuda=format=yuv420p,split[a][b];[b]trim=end_frame=1[still];
         [a][still]framediff_cuda=ref=input:output=source:close_gaps=1,hwdownload,format=yuv420p,fps=25' -f framecrc paired
     equal "$(grep -c '^0,' paired)" 3 # the white frames
+    ff -start_number 21 -i blink%d.png -lavfi 'convert_cuda=format=yuv420p,split[a][b];[b]trim=end_frame=15,hwdownload,format=yuv420p,lutyuv=y=16,hwupload[black];
+        [a][black]framediff_cuda=ref=input:output=source:close_gaps=1:shortest=1,hwdownload,format=yuv420p,fps=25' -f framecrc paired
+    equal "$(grep -c '^0,' paired)" 3
     equal "$(times_after ":enable='lt(n,15)'" '')" "$(seq 0 31 | xargs)"
 }
 

@@ -128,3 +128,14 @@ test_gif_plays_after_sigint() {
     equal "$(tail -c 1 out.gif)" ';'
     players_agree out.gif
 }
+
+test_gif_keeps_a_variable_rate() {
+    stock -lavfi "testsrc2=s=64x48:r=10:d=0.8,settb=1/1000,setpts=N*100-mod(N\,2)*70" -enc_time_base filter -fps_mode passthrough -c:v ffv1 in.mkv
+    mv in.mkv in.mp4
+    if has_fixes; then
+        manual README.md out.gif
+    else
+        ff -i in.mp4 -vf convert_cuda=format=bgra -enc_time_base filter -c:v gif_cuda out.gif
+    fi
+    equal "$(probe packet=pts out.gif)" '0 3 20 23 40 43 60 63'
+}

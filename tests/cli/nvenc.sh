@@ -65,7 +65,7 @@ test_nvenc_stream_and_container_have_the_true_tags() {
 test_nvenc_refuses_a_changed_picture() {
     stock -f lavfi -i $ENCODABLE -frames:v 2 -pix_fmt rgb24 in%d.png
     stock -f lavfi -i testsrc2=s=200x150 -frames:v 2 -pix_fmt rgb24 -start_number 3 in%d.png
-    refused 'changed from 162x146 to 200x150' ff -i in%d.png -vf format=nv12,hwupload,boxblur_cuda -c:v h264_nvenc out.mkv
+    refused 'changed from 162x146 nv12 to 200x150' ff -i in%d.png -vf format=nv12,hwupload,boxblur_cuda -c:v h264_nvenc out.mkv
     stock -f lavfi -i $ENCODABLE -frames:v 2 -pix_fmt rgba -start_number 3 in%d.png
     refused 'changed from 162x146 bgr0 to 162x146 bgra' ff -i in%d.png -vf 'format=bgr0|bgra,hwupload' -c:v h264_nvenc out.mkv
 }

@@ -39,6 +39,68 @@ test_a_rebuild_loses_no_frame() {
     same 1 8
 }
 
+# random_runs SEED: makes in%d.png, four runs of 1 to 20 frames in sizes of their own, and prints the number of frames.
+# Each frame is a shade of grey that tells its number, and every seventh has a pattern that makes it look like a cut.
+random_runs() {
+    rm -f in*.png
+    awk -v seed="$1" 'BEGIN { srand(seed); for (i = 0; i < 4; i++) print 2 * int(4 + 20 * rand()) "x" 2 * int(4 + 20 * rand()), 1 + int(20 * rand()) }' | {
+        total=0
+        while read -r size count; do
+            shade="if(mod(N+$total,7)+lt(Y,H/2),3*(N+$total),255*mod(X,2))"
+            stock -lavfi "nullsrc=s=$size,format=gbrp,geq=r='$shade':g='$shade':b='$shade'" \
+                -frames:v "$count" -pix_fmt rgb24 -start_number $((total + 1)) in%d.png
+            total=$((total + count))
+        done
+        echo $total
+    }
+}
+
+# Software output is scaled to the first size, and that scaler must pass on all that a filter lets go of at once.
+test_every_frame_comes_out_once_and_in_order() {
+    need_fixes 'a rebuilt graph'
+    up=format=bgra,hwupload
+    for seed in $(seq "${CHECK_SEED:-1}" $((${CHECK_SEED:-1} + 2))); do
+        seq 0 $(($(random_runs "$seed") - 1)) >expected
+        greys=$(seq 0 3 255 | awk '{ printf "|%02x%02x%02x", $1, $1, $1 }' | cut -c2-)
+        while read -r graph; do
+            echo "seed $seed: $graph" | cut -c1-120
+            ff -i in%d.png -i in%d.png -lavfi "$graph,hwdownload,format=bgra,crop=2:2:0:0,scale=1:1:flags=neighbor,format=gbrp,extractplanes=g" \
+                -fps_mode passthrough -f rawvideo out
+            od -An -v -w1 -tu1 out | awk '{ print $1 / 3 }' >actual
+            same expected actual
+            ff -i in%d.png -i in%d.png -lavfi "$graph,hwdownload,format=bgra" -fps_mode passthrough -f framecrc - |
+                awk -F, '!/^#/ { print $3 + 0 }' >actual
+            same expected actual
+        done <<END
+[0]$up,dither_cuda=$greys
+[0]$up,dither_cuda=$greys:batch=7,framediff_cuda=output=source,dither_cuda=$greys
+[0]${up}[a];[1]${up}[b];[a][b]deltae_cuda=max_mean=0,dither_cuda=$greys
+[0]${up}[a];[1]${up}[b];[a][b]framediff_cuda=ref=input:output=source
+[0]$up,framediff_cuda=output=source[a];[1]format=bgra,lutrgb=0:0:0,hwupload[b];[a][b]redact_cuda=mask=1
+[0]${up}[a];[1]trim=end_frame=1,${up}[b];[a][b]framediff_cuda=ref=model:empty_scene=1:output=source
+END
+    done
+}
+
+test_nvdec_changes_size_without_losing_a_frame() {
+    need_gpu NVDEC
+    need_fixes 'a rebuilt graph'
+    for size in 320x240 640x144 256x320; do
+        stock -lavfi testsrc2=s=$size:d=0.2 -c:v mpeg4 -f mpegts -
+    done >sizes.ts
+    for filter in dither_cuda framediff_cuda=output=source convert_cuda,dither_cuda; do
+        equal "$(checksums ff -hwaccel cuda -hwaccel_output_format cuda -i sizes.ts -vf $filter,hwdownload,format=nv12 | wc -l)" 15
+    done
+}
+
+test_commands_keep_their_time_across_a_batch() {
+    for batch in 0 1; do
+        checksums ff -lavfi "$SMALL,format=nv12,hwupload,sendcmd='0.1 boxblur_cuda lr 5',dither_cuda=cga:batch=$batch,
+            boxblur_cuda=1,sendcmd='0.05 dither_cuda strength 0',hwdownload,format=nv12" >$batch
+    done
+    same 1 0
+}
+
 test_packed_bytes_are_never_scaled() {
     make_shrinking_clip
     refused 'the size cannot change' ff -i in%d.png -vf format=bgra,hwupload,dither_cuda=mono:pack=1 -f rawvideo out
@@ -48,8 +110,7 @@ test_packed_bytes_are_never_scaled() {
 
 test_a_rebuild_keeps_counts_and_stats() {
     make_shrinking_clip
-    # Paced, because ffmpeg first configures the graph with the latest size of an input that has run ahead.
-    ff -v info -re -framerate 2 -i in%d.png -re -framerate 2 -i in%d.png -noautoscale -f null - -lavfi "
+    ff -v info -i in%d.png -i in%d.png -noautoscale -f null - -lavfi "
         [0:v]format=bgra,hwupload,framediff_cuda=output=source:stats_file=diff.log,boxblur_cuda=3:enable='eq(n,4)'[a];
         [1:v]format=bgra,hwupload[b];[a][b]deltae_cuda=stats_file=deltae.log" 2>log
     seq -f n:%g 6 >numbers
@@ -65,9 +126,8 @@ test_palette_input_across_a_rebuild() {
     make_shrinking_clip
     stock -i in1.png -vf palettegen -update 1 palette.png
     graph='[0:v]format=bgra,hwupload[v];[v][1:v]dither_cuda=palette=input:format=pal8'
-    # Paced, so that the clip has not shrunk by the time the palette arrives and the graph is configured.
-    checksums ff -re -framerate 2 -i in%d.png -i palette.png -lavfi "$graph" -noautoscale >whole
-    checksums ff -re -framerate 2 -i in%d.png -i palette.png -lavfi "$graph" -frames:v 3 >parts
+    checksums ff -i in%d.png -i palette.png -lavfi "$graph" -noautoscale >whole
+    checksums ff -i in%d.png -i palette.png -lavfi "$graph" -frames:v 3 >parts
     checksums ff -start_number 4 -i in%d.png -i palette.png -lavfi "$graph" >>parts
     same parts whole
 }
@@ -97,7 +157,7 @@ test_scaled_pal8_keeps_its_palette() {
     [ "$(checksums stock -i changed.gif | wc -l)" -eq 6 ]
     for n in 1 2 3 4; do stock -i in$n.png -pix_fmt rgba rgba$n.png; done
     refused 'changed from 96x64 to 48x32' ff -reinit_filter 0 -i rgba%d.png -vf "${graph#*,}" junk.gif
-    refused convert_cuda ff -i in%d.png -vf "$graph" -noautoscale junk.gif
+    refused -noautoscale ff -i in%d.png -vf "$graph" -noautoscale junk.gif
 }
 
 test_sendcmd_moves_a_region() {

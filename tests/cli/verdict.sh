@@ -61,6 +61,31 @@ test_verdict_needs_equal_lengths() {
     [ ! -s log ] || fail "$(cat log)"
 }
 
+test_verdict_leaves_out_what_enable_does() {
+    clip whole null
+    clip short trim=end_frame=10
+    judge "max_mean=2:summary_file=out.json:enable='gte(t,0.4)'" whole whole
+    equal "$(fields out.json pass frames unpaired)" 'true 15 0'
+    refused 'differ in length' judge "max_mean=2:enable='lt(t,0.2)'" whole short
+}
+
+test_verdict_pairs_up_across_containers() {
+    stock -lavfi testsrc2=s=32x32:r=24000/1001:d=12 -c:v mpeg4 a.mkv
+    stock -lavfi testsrc2=s=32x32:r=24000/1001:d=12 -c:v mpeg4 -video_track_timescale 600 b.mov
+    for pair in 'a.mkv b.mov' 'b.mov a.mkv'; do
+        ff -i "${pair% *}" -i "${pair#* }" -lavfi '[0]hwupload[a];[1]hwupload[b];[a][b]deltae_cuda=max_mean=0:summary_file=out.json' -f null -
+        equal "$(fields out.json pass frames unpaired)" 'true 288 0'
+    done
+}
+
+test_verdict_has_a_status_of_its_own_and_one_summary() {
+    clip whole null
+    clip other hflip
+    echo junk >junk.mp4
+    equal "$(for name in whole other junk; do status_of judge max_mean=2 $name whole; done | xargs)" '0 223 183'
+    equal "$(judge summary_file=/dev/stdout whole whole | grep '"pass"' | xargs)" 'pass: true,'
+}
+
 test_summary_of_a_failed_job_does_not_pass() {
     clip whole null
     clip small scale=160:144
@@ -89,14 +114,14 @@ test_verdict_on_inputs_that_are_shown_differently() {
     clip tall transpose
     stock -display_rotation 180 -i plain.mp4 -c copy turned.mp4
     set -- -i plain.mp4 -noautorotate -i turned.mp4 -lavfi
-    refused 'same way up' ff "$@" '[0]hwupload[a];[1]hwupload[b];[a][b]deltae_cuda=max_mean=50:summary_file=out.json' -f null -
+    refused 'cannot pass' ff "$@" '[0]hwupload[a];[1]hwupload[b];[a][b]deltae_cuda=max_mean=50:summary_file=out.json' -f null -
     equal "$(fields out.json pass turns_differ mean)" 'false true 0.000000'
     for filter in deltae_cuda framediff_cuda=ref=input framediff_cuda=ref=model:empty_scene=1; do
-        warns 'turned in different ways' "$@" "[0]hwupload[a];[1]hwupload[b];[a][b]$filter"
+        warns 'differ in their rotation' "$@" "[0]hwupload[a];[1]hwupload[b];[a][b]$filter"
     done
     warns '' "$@" '[0]convert_cuda[a];[1]convert_cuda[b];[a][b]deltae_cuda'
-    warns 'different shapes' -i plain.mp4 -i wide.mp4 -lavfi '[0]hwupload[a];[1]hwupload[b];[a][b]deltae_cuda'
-    refused 'If one is stored turned' judge max_mean=50 tall plain
+    warns 'display aspect ratio' -i plain.mp4 -i wide.mp4 -lavfi '[0]hwupload[a];[1]hwupload[b];[a][b]deltae_cuda'
+    refused 'If one has rotation metadata' judge max_mean=50 tall plain
 }
 
 test_verdict_on_a_ladder() {

@@ -4,8 +4,9 @@
  * @file
  * libFuzzer target for the box files that users supply.
  *
- * sources: regions/box_file.c regions/fields.c regions/tracks.c
+ * sources: regions/box_columns.c regions/box_file.c regions/fields.c regions/tracks.c
  * seed: frame,id,x,y,w,h\r\n1,7,2.5,3,4e1,5,0.9,0\n4;7;2,5;3;4;5\n"2","-1","1,5",1,1,1
+ * seed: score,frame,cx,y2,y1,w\n0.5,3,4,9,2,1
  * seed: 0 0.5 0.5 0.1 0.2 0.9 3\n1\t0,5\t0,5\t1\t1
  */
 
@@ -32,8 +33,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         FILE *file        = fmemopen((void *)data, size, "rb");
         CUDATracks tracks = {0};
 
-        if (ff_cuda_read_box_file(&(CUDABoxReader){NULL, &(CUDABoxChoice){0.5, "0|1"}, 1, &tracks, is_yolo}, file, "",
-                                  1) >= 0 &&
+        if (ff_cuda_read_box_file(&(CUDABoxReader){NULL, &(CUDABoxChoice){0.5, "0|1"}, 1, 3, -1, &tracks, is_yolo},
+                                  file, "", 1) >= 0 &&
             ff_cuda_tracks_sort(NULL, &tracks) >= 0)
             for (int i = 0; i < tracks.count; i++)
                 ff_cuda_tracks_bridge(&tracks, tracks.at[i].frame + 1 + check_box(NULL, tracks.at[i].box), check_box,

@@ -344,6 +344,8 @@ API(cuMemcpy2DAsync_v2, const CUDA_MEMCPY2D *copy, CUstream stream)
 
     ENTER();
     NEED_CONTEXT();
+    if (c->srcPitch > INT32_MAX || c->dstPitch > INT32_MAX) // as a negative one is
+        return CUDA_ERROR_UNKNOWN;
     if (!c->Height || c->WidthInBytes > c->srcPitch || c->WidthInBytes > c->dstPitch || c->srcXInBytes || c->srcY ||
         c->dstXInBytes || c->dstY)
         hostcuda_die("a copy is empty, wider than its pitch, or has offsets, which are not implemented");

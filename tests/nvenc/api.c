@@ -195,7 +195,8 @@ static NVENCSTATUS reconfigure(void *encoder, NV_ENC_RECONFIGURE_PARAMS *p)
     const Sequence before = s->sequence;
 
     CHECK_VERSION(p, NV_ENC_RECONFIGURE_PARAMS);
-    initialise(s, &p->reInitEncodeParams);
+    if (p->reInitEncodeParams.encodeConfig) // a new aspect ratio comes without one
+        initialise(s, &p->reInitEncodeParams);
     DEMAND(s->sequence.width == before.width && s->sequence.height == before.height, "the size has changed");
     s->number = p->forceIDR ? 0 : s->number;
     return NV_ENC_SUCCESS;

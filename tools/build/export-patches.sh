@@ -1,15 +1,16 @@
 #!/bin/sh
 # Usage: tools/build/export-patches.sh TREE DIR
 # Writes everything that we add to TREE's FFmpeg as a series for git am or quilt: the
-# fixes to FFmpeg, the shared code, and then each filter and encoder. Each step builds.
+# fixes to FFmpeg unless FIXES=0, the shared code, and then each filter and encoder. Each step builds.
 set -eu
 . tools/build/lib.sh
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 plain_git -c advice.detachedHead=false clone -q --shared -b stock "$1" "$work"
-# shellcheck disable=SC2046 # a list of paths
-plain_git -C "$work" am -q -C1 $(patches_for "$(series_of "$1")") 2>/dev/null
+patches=$(patches_for "$(series_of "$1")")
+# shellcheck disable=SC2086 # a list of paths
+[ -z "$patches" ] || plain_git -C "$work" am -q -C1 $patches 2>/dev/null
 
 # add PATTERN: copies those of our files whose paths match.
 add() {

@@ -33,8 +33,9 @@ series_of() {
 }
 
 # Prints the patches for FFmpeg series $1, in order. A file in patches/SERIES
-# stands in for the file of the same name in patches/; an empty one leaves it out.
+# stands in for the file of the same name in patches/; an empty one leaves it out. FIXES=0 leaves all out.
 patches_for() {
+    [ "${FIXES:-1}" != 0 ] || return 0
     for patch in patches/*.patch; do
         [ ! -f "patches/$1/${patch##*/}" ] || patch=patches/$1/${patch##*/}
         [ ! -s "$patch" ] || echo "$PWD/$patch"

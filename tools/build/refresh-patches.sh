@@ -5,6 +5,7 @@
 set -eu
 . tools/build/lib.sh
 
+[ "${FIXES:-1}" != 0 ] || die "a tree without the fixes has no patches to write"
 tree=$1
 series=$(series_of "$tree")
 new=$(mktemp -d)

@@ -1,8 +1,8 @@
 #!/bin/sh
 # Usage: tools/build/source.sh VERSION|TARBALL|TREE DIR
-# Makes DIR a patched FFmpeg tree with our files linked in. DIR is a git
+# Makes DIR an FFmpeg tree with our files linked in. DIR is a git
 # repository: the tag "stock", the tag "registered", where FFmpeg lists our filters,
-# then one commit for each patch. A user's own tree is copied, never changed.
+# then one commit for each patch, unless FIXES=0. A user's own tree is copied, never changed.
 set -eu
 . tools/build/lib.sh
 
@@ -44,7 +44,7 @@ if [ "$sum" != "$(cat "$tree/.git/patched" 2>/dev/null)" ]; then
     plain_git -C "$tree" commit -qam 'Register the CUDA filters'
     plain_git -C "$tree" tag -f registered >/dev/null
     # shellcheck disable=SC2086 # a list of paths
-    plain_git -C "$tree" am -q -C1 $patches 2>"$tree/.git/am.log" || {
+    [ -z "$patches" ] || plain_git -C "$tree" am -q -C1 $patches 2>"$tree/.git/am.log" || {
         cat "$tree/.git/am.log" >&2
         die "patches/ does not apply to FFmpeg $(cat "$tree/RELEASE"): see docs/contributing.md"
     }
@@ -53,7 +53,7 @@ if [ "$sum" != "$(cat "$tree/.git/patched" 2>/dev/null)" ]; then
     echo "$sum" >"$tree/.git/patched"
 fi
 
-find "$tree" -xtype l -delete
+find "$tree" -name .git -prune -o -xtype l -exec rm {} +
 added_files | while read -r ours theirs; do
     [ -L "$tree/$theirs" ] || { mkdir -p "$tree/${theirs%/*}" && ln -sr "$ours" "$tree/$theirs"; }
 done

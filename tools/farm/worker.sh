@@ -29,7 +29,7 @@ if [ "${WORKER_PARENT:-}" != "$PPID" ]; then
     exit
 fi
 
-gpu=0 start='' end='' lead=0 upload='' convert='' second='' nb_sides=0 is_video='' has_no_index='' succeeded='' status=''
+gpu=0 start='' end='' lead=0 upload='' convert='' second='' nb_sides=0 is_video='' succeeded='' status=''
 while getopts g:s:e:l:u:cr:f: option; do
     case $option in
     g) gpu=$OPTARG ;;
@@ -117,43 +117,39 @@ case $filters in
     ;;
 esac
 
-before_start() {
-    LC_ALL=C awk "BEGIN { t = $start - $lead - $1; printf \"%f\", (t > 0 ? t : 0) }"
+# minus SECONDS SECONDS: the difference, or 0 if it is not positive.
+minus() {
+    LC_ALL=C awk "BEGIN { t = $1 - $2; printf (t > 0 ? \"%f\" : \"0\"), t }"
 }
 
-# Frames are chosen by their times alone, so that ranges meet exactly. But redact_cuda must not take a chunk's
-# end for the clip's. And it must see all the frames before, to count them, unless it is told their rate.
-seek=0.000000 before=null after=${start:+,trim=start=$start}
-case $filters in
-*redact_cuda*)
-    after=$after${end:+,trim=end=$end} end=''
-    case ${filters#*redact_cuda} in
-    *redact_cuda*) start='' ;;
-    *frame_rate=[1-9]*) [ -z "$start" ] || [ "$(before_start 0)" != 0.000000 ] || start='' ;;
-    *) start='' ;;
-    esac
-    ;;
-esac
-[ -z "$start" ] || before=trim=start=$(before_start 0) seek=$(before_start 1)
-before=$before${end:+,trim=end=$end}${upload:+,format=$upload,hwupload}${convert:+,$convert}
-
-if [ -n "$second" ]; then
-    set -- -filter_complex "[0:v:0]${before}[main];[1:v:0]${before}[second];[main][second]$filters${after}[out]" -map '[out]' \
-        -fps_mode passthrough "$@"
-else
-    set -- -map 0:v:0 -vf "$before,$filters$after" -fps_mode passthrough "$@"
-fi
-for file in ${second:+"$second"} "$input"; do
-    [ ! -e "$file" ] || file=file:$file
-    set -- -i "$file" "$@"
-    [ -n "$upload" ] || set -- -hwaccel cuda -hwaccel_output_format cuda "$@"
-    # Only containers with an index seek to a keyframe. The others are decoded from their start.
-    case $(extension "$file") in
-    mp4 | m4v | mov | mkv | webm) [ "$seek" = 0.000000 ] || set -- -noaccurate_seek -ss "$seek" "$@" ;;
-    *) has_no_index=1 ;;
-    esac
-done
-if [ -z "$has_no_index" ] || [ -n "$second" ]; then set -- -copyts -start_at_zero "$@"; fi
+# run_ffmpeg FIRST FFMPEG_OUTPUT_OPTION...: the filters see the frames from the time FIRST on, or all if it is 0.
+# Frames are chosen by their times alone, so that ranges meet exactly. Those of a later start are marked as a chunk.
+run_ffmpeg() {
+    seek=$(minus "$1" 1) before=null after=${start:+,trim=start=$start} has_no_index=''
+    [ "$1" = 0 ] || before=trim=start=$1,metadata=add:lavfi.chunk:1
+    before=$before${end:+,trim=end=$end}${upload:+,format=$upload,hwupload}${convert:+,$convert}
+    shift
+    if [ -n "$second" ]; then
+        set -- -filter_complex "[0:v:0]${before}[main];[1:v:0]${before}[second];[main][second]$filters${after}[out]" -map '[out]' \
+            -fps_mode passthrough "$@"
+    else
+        set -- -map 0:v:0 -vf "$before,$filters$after" -fps_mode passthrough "$@"
+    fi
+    for file in ${second:+"$second"} "$input"; do
+        [ ! -e "$file" ] || file=file:$file
+        set -- -i "$file" "$@"
+        [ -n "$upload" ] || set -- -hwaccel cuda -hwaccel_output_format cuda "$@"
+        # Only containers with an index seek to a keyframe. The others are decoded from their start.
+        case $(extension "$file") in
+        mp4 | m4v | mov | mkv | webm) [ "$seek" = 0 ] || set -- -noaccurate_seek -ss "$seek" "$@" ;;
+        *) has_no_index=1 ;;
+        esac
+    done
+    if [ -z "$has_no_index" ] || [ -n "$second" ]; then set -- -copyts -start_at_zero "$@"; fi
+    setpriv --pdeathsig KILL "${FFMPEG:-ffmpeg}" -nostdin -y -v level+warning -xerror \
+        -init_hw_device "cuda:$gpu" "$@" 2>"$part/log" &
+    wait $! && exit_status=0 || exit_status=$?
+}
 
 # ffmpeg logs some damage, but succeeds; so any error of its own fails the job. Not so the
 # lines in which a decoder finds that NVDEC cannot take the stream, and goes on in software.
@@ -162,9 +158,11 @@ logged_errors() {
          /\[(error|fatal|panic)\] / { count++; run[$3] += run[$3] < 3 } END { exit !count }' "$part/log"
 }
 
-setpriv --pdeathsig KILL "${FFMPEG:-ffmpeg}" -nostdin -v level+warning -xerror \
-    -init_hw_device "cuda:$gpu" "$@" 2>"$part/log" &
-wait $! && ! logged_errors && succeeded=1
+# A filter that counts frames refuses a chunk at its first frame, with this status, and then gets the video from its start.
+needs_whole_video=227
+run_ffmpeg "$(minus "${start:-0}" "$lead")" "$@"
+[ "$exit_status" -ne $needs_whole_video ] || run_ffmpeg 0 "$@"
+[ "$exit_status" -ne 0 ] || logged_errors || succeeded=1
 cat "$part/log" >&2 || :
 if [ -z "$succeeded" ]; then
     for n in $(seq 0 "$nb_sides"); do

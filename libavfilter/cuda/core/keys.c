@@ -28,9 +28,9 @@ void ff_cuda_set_key(const CUDAKeys *keys, AVFrame *frame, const char *key, cons
     av_bprint_finalize(&value, NULL);
 }
 
-void ff_cuda_announce_time(const CUDAKeys *keys, AVFrame *frame, const char *key, int64_t time, AVRational time_base)
+void ff_cuda_announce_time(const CUDAKeys *keys, AVFrame *frame, const char *key, int64_t time)
 {
-    const char *text = av_ts2timestr(time, &time_base);
+    const char *text = av_ts2timestr(time, &AV_TIME_BASE_Q);
 
     av_log(keys->dev->log, AV_LOG_INFO, "%s%s: %s\n", keys->prefix, key, text);
     if (frame)

@@ -20,8 +20,8 @@ typedef struct CUDAKeys {
 void ff_cuda_set_key(const CUDAKeys *keys, AVFrame *frame, const char *key, const char *format, ...)
     av_printf_format(4, 5);
 
-/// Sets a key to a time in seconds, and logs it. The frame is optional.
-void ff_cuda_announce_time(const CUDAKeys *keys, AVFrame *frame, const char *key, int64_t time, AVRational time_base);
+/// Sets a key to a time in microseconds, as seconds, and logs it. The frame is optional.
+void ff_cuda_announce_time(const CUDAKeys *keys, AVFrame *frame, const char *key, int64_t time);
 
 /// Removes all the keys with the prefix.
 void ff_cuda_clear_keys(const CUDAKeys *keys, AVFrame *frame);

@@ -13,24 +13,16 @@
 #include "libavfilter/version_major.h"
 
 #if LIBAVFILTER_VERSION_MAJOR < 11
-#define FFFilter             AVFilter
-#define FILTER_PUBLIC(field) .field
+#define FFFilter               AVFilter
+#define FILTER_PUBLIC(field)   .field
+#define FILTER_PRIVATE(filter) (filter)
 #define LINK_SIDE_DATA(link)            \
     &(AVFrameSideData **){NULL}, &(int) \
     {                                   \
         0                               \
     }
-#define ADJUST_DIMENSIONS ff_scale_adjust_dimensions
-
-static inline const int32_t *link_display_matrix(AVFilterLink *link)
-{
-    return ff_filter_link(link)->display_matrix;
-}
-
-static inline void remove_display_matrix(AVFilterLink *link)
-{
-    memset(ff_filter_link(link)->display_matrix, 0, sizeof(ff_filter_link(link)->display_matrix));
-}
+#define LINK_DISPLAY_MATRIX(link) NULL
+#define ADJUST_DIMENSIONS         ff_scale_adjust_dimensions
 
 static inline int want_straight_alpha(AVFilterFormatsConfig *in, AVFilterFormatsConfig *out)
 {
@@ -38,22 +30,12 @@ static inline int want_straight_alpha(AVFilterFormatsConfig *in, AVFilterFormats
 }
 #else
 #define FILTER_PUBLIC(field)   .p.field
+#define FILTER_PRIVATE         fffilter
 /// The list and its count, as av_frame_side_data_remove() takes them. Before 8.0, links have none.
 #define LINK_SIDE_DATA(link)   &(link)->side_data, &(link)->nb_side_data
 #define ADJUST_DIMENSIONS(...) ff_scale_adjust_dimensions(__VA_ARGS__, 1)
-
-static inline const int32_t *link_display_matrix(AVFilterLink *link)
-{
-    const AVFrameSideData *data =
-        av_frame_side_data_get(link->side_data, link->nb_side_data, AV_FRAME_DATA_DISPLAYMATRIX);
-
-    return data ? (const int32_t *)data->data : NULL;
-}
-
-static inline void remove_display_matrix(AVFilterLink *link)
-{
-    av_frame_side_data_remove(LINK_SIDE_DATA(link), AV_FRAME_DATA_DISPLAYMATRIX);
-}
+#define LINK_DISPLAY_MATRIX(link) \
+    av_frame_side_data_get((link)->side_data, (link)->nb_side_data, AV_FRAME_DATA_DISPLAYMATRIX)
 
 /// For query_formats. Before 8.1, all alpha counts as straight.
 static inline int want_straight_alpha(AVFilterFormatsConfig *in, AVFilterFormatsConfig *out)

@@ -5,18 +5,22 @@
  * The frame flow that all the CUDA filters share.
  */
 
-#include <string.h>
-
-#include "libavutil/avstring.h"
-#include "libavutil/hwcontext.h"
 #include "libavutil/mem.h"
-#include "libavutil/pixdesc.h"
-
-#include "libavfilter/video.h"
 
 #include "graph/filter.h"
-#include "core/losses.h"
-#include "graph/rebuild.h"
+
+/// libavfilter runs the filters with the highest priority first. Its own range from 100 to 300.
+#define PRIORITY_USUAL 100
+#define PRIORITY_LAST  1
+
+/// Whether one of these filters had frames and was freed in this thread. See refuse_rebuild().
+static _Thread_local int has_freed_one;
+
+static void discard_held(AVFilterContext *ctx)
+{
+    while (((const CUDAFilter *)ctx->priv)->nb_held)
+        av_frame_free(&(AVFrame *){ff_cuda_filter_take(ctx)});
+}
 
 av_cold int ff_cuda_filter_init(AVFilterContext *ctx, const CUDAFilterOps *ops, const char *second_input)
 {
@@ -36,174 +40,31 @@ av_cold void ff_cuda_filter_uninit(AVFilterContext *ctx)
 {
     CUDAFilter *f = ctx->priv;
 
-    ff_framesync_uninit(&f->fs);
+    has_freed_one |= f->nb_taken || f->is_waiting;
+    av_frame_free(&f->pairing.state.second);
     ff_cuda_device_close(&f->dev);
-    if (f->nb_deferred)
-        av_log(ctx, AV_LOG_WARNING, "Dropping %d frames that were still in the filter.\n", f->nb_deferred);
-    ff_cuda_filter_discard(ctx, f->nb_deferred);
-    av_freep(&f->deferred);
-}
-
-/// Software frames go to the device of the filter's predecessor, else to the graph's, else to a new one.
-static int open_for_software(AVFilterContext *ctx)
-{
-    CUDAFilter *f    = ctx->priv;
-    AVBufferRef *ref = f->predecessor ? ((CUDAFilter *)f->predecessor->priv)->dev.ref : ctx->hw_device_ctx;
-    int ret;
-
-    if (ref && ((AVHWDeviceContext *)ref->data)->type == AV_HWDEVICE_TYPE_CUDA)
-        return ff_cuda_device_open(&f->dev, ctx, ref);
-    if ((ret = av_hwdevice_ctx_create(&ref, AV_HWDEVICE_TYPE_CUDA, NULL, NULL, 0)) < 0)
-        return ret;
-    ret = ff_cuda_device_open(&f->dev, ctx, ref);
-    av_buffer_unref(&ref);
-    return ret;
-}
-
-/// Opens the frames' device, or checks that it is the one in use.
-static int check_device(AVFilterContext *ctx, const AVHWFramesContext *frames)
-{
-    CUDAFilter *f = ctx->priv;
-
-    if (!frames && f->ops->takes_software)
-        return f->dev.ref ? 0 : open_for_software(ctx);
-    if (!frames || frames->format != AV_PIX_FMT_CUDA) {
-        av_log(ctx, AV_LOG_ERROR,
-               "The frames are not on a CUDA device. Decode with -hwaccel cuda "
-               "-hwaccel_output_format cuda, or put convert_cuda before this filter.\n");
-        return AVERROR(EINVAL);
-    }
-    if (!f->dev.ref)
-        return ff_cuda_device_open(&f->dev, ctx, frames->device_ref);
-    if (ff_cuda_device_is(&f->dev, frames->device_ctx))
-        return 0;
-    av_log(ctx, AV_LOG_ERROR,
-           "The frames come from different CUDA devices. Each hwupload_cuda opens its own: "
-           "open one with -init_hw_device cuda, and use hwupload.\n");
-    return AVERROR(EINVAL);
-}
-
-/// Checks that input i can be read, and describes it.
-static int describe_input(AVFilterContext *ctx, int i, const AVBufferRef *frames_ref, enum AVPixelFormat format,
-                          int width, int height)
-{
-    CUDAFilter *f                   = ctx->priv;
-    const AVHWFramesContext *frames = frames_ref ? (AVHWFramesContext *)frames_ref->data : NULL;
-    const int ret                   = check_device(ctx, frames);
-
-    if (ret < 0)
-        return ret;
-    if (frames)
-        format = frames->sw_format;
-    if (width < 1 || height < 1 || width > CUDA_MAX_SIDE || height > CUDA_MAX_SIDE) {
-        av_log(ctx, AV_LOG_ERROR, "%dx%d is outside the limit of 1 to %d on a side. Scale or tile the picture first.\n",
-               width, height, CUDA_MAX_SIDE);
-        return AVERROR(EINVAL);
-    }
-    if (ff_cuda_image_describe(&f->in[i], format, width, height) < 0 || (f->in[i].bytes == 4 && !f->ops->takes_float)) {
-        av_log(ctx, AV_LOG_ERROR, "Cannot read %s frames. Convert them to a format such as nv12, p010 or bgr0 first.\n",
-               av_get_pix_fmt_name(format));
-        return AVERROR(ENOSYS);
-    }
-    // Two inputs that change size together do so in two rebuilds.
-    if (i && !f->sizes_may_differ && !f->predecessor &&
-        (width != f->in[0].plane[0].width || height != f->in[0].plane[0].height)) {
-        const int is_turned = width == f->in[0].plane[0].height && height == f->in[0].plane[0].width;
-
-        av_log(ctx, AV_LOG_ERROR, "The inputs differ in size: %dx%d and %dx%d. %s.\n", f->in[0].plane[0].width,
-               f->in[0].plane[0].height, width, height,
-               is_turned            ? "If one is stored turned, put convert_cuda on both"
-               : f->ops->has_resize ? "Scale one with convert_cuda, or give resize=1"
-                                    : "Scale one with convert_cuda");
-        return AVERROR(EINVAL);
-    }
-    return 0;
-}
-
-/// The pool has the pictures' own size, because filters downstream take its size for theirs.
-static int make_pool(AVFilterContext *ctx, AVBufferRef **pool)
-{
-    CUDAFilter *f   = ctx->priv;
-    const int width = ctx->outputs[0]->w, height = ctx->outputs[0]->h;
-    AVHWFramesContext *frames = *pool ? (AVHWFramesContext *)(*pool)->data : NULL;
-    int ret;
-
-    if (frames && frames->sw_format == f->out_format && frames->width == width && frames->height == height)
-        return 0;
-    av_buffer_unref(pool);
-    *pool = av_hwframe_ctx_alloc(f->dev.ref);
-    if (!*pool)
-        return AVERROR(ENOMEM);
-    frames            = (AVHWFramesContext *)(*pool)->data;
-    frames->format    = AV_PIX_FMT_CUDA;
-    frames->sw_format = f->out_format;
-    frames->width     = width;
-    frames->height    = height;
-    if ((ret = ff_cuda_image_describe(&f->out, f->out_format, width, height)) < 0 ||
-        (ret = av_hwframe_ctx_init(*pool)) < 0)
-        av_log(ctx, AV_LOG_ERROR,
-               "Cannot make CUDA frames of format %s at %dx%d. Choose a format such as nv12, p010, "
-               "yuv444p or bgr0, and keep a frame under 2 GB.\n",
-               av_get_pix_fmt_name(f->out_format), width, height);
-    return ret;
-}
-
-static int can_bypass(const AVFilterContext *ctx)
-{
-    const CUDAFilter *f = ctx->priv;
-
-    return ctx->outputs[0]->format == AV_PIX_FMT_CUDA &&
-           (f->out_format == CUDA_PASS_THROUGH || f->out_format == f->in[0].format);
-}
-
-static int refuse_timeline(AVFilterContext *ctx)
-{
-    av_log(ctx, AV_LOG_ERROR, "enable= needs the output format to equal the input's. Convert in a separate filter.\n");
-    return AVERROR(EINVAL);
-}
-
-int ff_cuda_filter_defer(AVFilterContext *ctx)
-{
-    CUDAFilter *f  = ctx->priv;
-    AVFrame **list = av_realloc_array(f->deferred, f->nb_deferred + 1, sizeof(AVFrame *));
-
-    if (!list)
-        return AVERROR(ENOMEM);
-    f->deferred            = list;
-    list[f->nb_deferred++] = f->out_frame;
-    f->out_frame           = NULL;
-    return 0;
-}
-
-static AVFrame *take_oldest(CUDAFilter *f)
-{
-    AVFrame *frame = f->deferred[0];
-
-    memmove(f->deferred, f->deferred + 1, --f->nb_deferred * sizeof(AVFrame *));
-    return frame;
-}
-
-int ff_cuda_filter_release(AVFilterContext *ctx, int count)
-{
-    CUDAFilter *f = ctx->priv;
-    int ret       = f->dev.error;
-
-    while (count-- > 0 && ret >= 0)
-        ret = ff_filter_frame(ctx->outputs[0], take_oldest(f));
-    return ret;
-}
-
-void ff_cuda_filter_discard(AVFilterContext *ctx, int count)
-{
-    while (count-- > 0)
-        av_frame_free(&(AVFrame *){take_oldest(ctx->priv)});
+    if (f->nb_held)
+        av_log(ctx, AV_LOG_WARNING, "Dropping %d frames that were still in the filter.\n", f->nb_held);
+    discard_held(ctx);
+    av_freep(&f->held);
 }
 
 static int drain(AVFilterContext *ctx)
 {
     const CUDAFilter *f = ctx->priv;
 
-    return f->nb_deferred ? f->ops->drain(ctx) : 0;
+    return f->nb_held ? f->ops->drain(ctx) : 0;
+}
+
+static int check_timeline(AVFilterContext *ctx)
+{
+    const CUDAFilter *f = ctx->priv;
+
+    if (ctx->outputs[0]->format == AV_PIX_FMT_CUDA &&
+        (f->out_format == CUDA_PASS_THROUGH || f->out_format == f->in[0].format))
+        return 0;
+    av_log(ctx, AV_LOG_ERROR, "enable= needs the output format to equal the input's. Convert in a separate filter.\n");
+    return AVERROR(EINVAL);
 }
 
 /// Sets the filter and its output up for in[0].
@@ -211,7 +72,6 @@ static int configure(AVFilterContext *ctx, const AVBufferRef *in_frames)
 {
     CUDAFilter *f         = ctx->priv;
     AVFilterLink *outlink = ctx->outputs[0];
-    AVBufferRef **pool    = &ff_filter_link(outlink)->hw_frames_ctx;
     int ret;
 
     if ((ret = drain(ctx)) < 0)
@@ -219,254 +79,33 @@ static int configure(AVFilterContext *ctx, const AVBufferRef *in_frames)
     outlink->w    = f->in[0].plane[0].width;
     outlink->h    = f->in[0].plane[0].height;
     f->out_format = f->in[0].format;
-    if ((ret = f->ops->configure(ctx)) < 0)
+    if ((ret = f->ops->configure(ctx)) < 0 || (ctx->enable_str && (ret = check_timeline(ctx)) < 0))
         return ret;
-    if (ctx->enable_str && !can_bypass(ctx))
-        return refuse_timeline(ctx);
-    if (outlink->format != AV_PIX_FMT_CUDA)
-        return 0;
-    return f->out_format == CUDA_PASS_THROUGH ? av_buffer_replace(pool, in_frames) : make_pool(ctx, pool);
+    return outlink->format == AV_PIX_FMT_CUDA ? ff_cuda_output_pool(ctx, in_frames) : 0;
 }
 
 int ff_cuda_filter_reconfigure(AVFilterContext *ctx, const AVFrame *in)
 {
-    CUDAFilter *f = ctx->priv;
+    CUDAFilter *f   = ctx->priv;
+    const int width = ctx->outputs[0]->w, height = ctx->outputs[0]->h;
+    const int ret = configure(ctx, in->hw_frames_ctx);
 
-    ff_cuda_fail(&f->dev, configure(ctx, in->hw_frames_ctx));
+    ff_cuda_fail(&f->dev, ret < 0 ? ret : refuse_late_size(ctx, width, height));
     return f->dev.error;
 }
 
-/// Filters downstream accept only the link's pool, which for CUDA_PASS_THROUGH is the input's.
-static int make_twin(CUDAFilter *f, const AVFrame *in)
+static int take_over(AVFilterContext *ctx, AVFilterContext *old)
 {
-    int ret;
+    CUDAFilter *f = ctx->priv, *before = old->priv;
+    const int ret = ff_cuda_inputs_inherit(ctx, old);
 
-    if (!(f->out_frame = av_frame_alloc()))
-        return AVERROR(ENOMEM);
-    if ((ret = av_hwframe_get_buffer(in->hw_frames_ctx, f->out_frame, 0)) < 0)
-        return ret;
-    f->out_frame->width  = in->width;
-    f->out_frame->height = in->height;
-    f->out               = f->in[0];
-    ff_cuda_image_attach(&f->out, f->out_frame);
-    return av_frame_copy_props(f->out_frame, in);
-}
-
-int ff_cuda_filter_detach(AVFilterContext *ctx, const AVFrame *in)
-{
-    CUDAFilter *f    = ctx->priv;
-    AVFrame **newest = &f->deferred[f->nb_deferred - 1];
-    int ret;
-
-    if (f->out_format != CUDA_PASS_THROUGH || (*newest)->data[0] != in->data[0])
-        return 0;
-    if ((ret = make_twin(f, *newest)) >= 0) {
-        ff_cuda_image_copy(&f->dev, &f->out, &f->in[0]);
-        FFSWAP(AVFrame *, *newest, f->out_frame);
-    }
-    av_frame_free(&f->out_frame);
-    return ret;
-}
-
-static int make_output(AVFilterContext *ctx, const AVFrame *in, int must_be_new)
-{
-    CUDAFilter *f         = ctx->priv;
-    AVFilterLink *outlink = ctx->outputs[0];
-    int ret;
-
-    if (f->out_format == CUDA_PASS_THROUGH) {
-        if (!must_be_new && !f->is_offset)
-            return (f->out_frame = av_frame_clone(in)) ? 0 : AVERROR(ENOMEM);
-        if ((ret = make_twin(f, in)) >= 0 && !must_be_new)
-            ff_cuda_image_copy(&f->dev, &f->out, &f->in[0]);
-        return ret;
-    }
-    f->out_frame = ff_default_get_video_buffer(outlink, outlink->w, outlink->h);
-    if (!f->out_frame)
-        return AVERROR(ENOMEM);
-    if (outlink->format == AV_PIX_FMT_CUDA)
-        ff_cuda_image_attach(&f->out, f->out_frame);
-    else if (in)
-        ff_cuda_warn_of_geometry(ctx, &f->warned, in);
-    return in ? av_frame_copy_props(f->out_frame, in) : 0;
-}
-
-static int start_output(AVFilterContext *ctx, const AVFrame *in, int must_be_new)
-{
-    CUDAFilter *f = ctx->priv;
-    const int ret = make_output(ctx, in, must_be_new);
-
-    if (ret < 0)
-        return ret;
-    ff_cuda_clear_keys(&f->keys, f->out_frame);
-    return f->dev.error;
-}
-
-int ff_cuda_filter_output(AVFilterContext *ctx, const AVFrame *in)
-{
-    return start_output(ctx, in, 0);
-}
-
-int ff_cuda_filter_new_output(AVFilterContext *ctx, const AVFrame *in)
-{
-    return start_output(ctx, in, 1);
-}
-
-/// Crops a frame, and makes in[i] show it. Nothing about a frame is taken for granted from the last one.
-static int take_frame(AVFilterContext *ctx, int i, AVFrame *frame)
-{
-    CUDAFilter *f          = ctx->priv;
-    const CUDAImage before = f->in[i];
-    int ret;
-
-    if (!i)
-        f->is_offset = frame->crop_left || frame->crop_top;
-    if ((ret = ff_cuda_frame_crop(frame)) < 0) {
-        av_log(ctx, AV_LOG_ERROR, "A frame's cropping leaves nothing of its %dx%d pixels.\n", frame->width,
-               frame->height);
-        return ret;
-    }
-    if ((ret = describe_input(ctx, i, frame->hw_frames_ctx, frame->format, frame->width, frame->height)) < 0) {
-        f->in[i] = before;
-        return ret;
-    }
-    if (!i &&
-        (before.format != f->in[0].format || before.plane[0].width != frame->width ||
-         before.plane[0].height != frame->height) &&
-        (ret = ff_cuda_filter_reconfigure(ctx, frame)) < 0)
-        return ret;
-    ff_cuda_image_attach(&f->in[i], frame);
-    if (!frame->hw_frames_ctx) {
-        f->in[i] = *ff_cuda_scratch_upload(&f->dev, &f->staged[i], &f->in[i]);
-        return f->dev.error;
-    }
-    if (frame->linesize[0] < 0) {
-        av_log(ctx, AV_LOG_ERROR,
-               "Cannot read CUDA frames that are stored upside down. Flip them before the upload.\n");
-        return AVERROR(ENOSYS);
-    }
-    if (!ff_cuda_image_is_aligned(&f->in[i]))
-        f->in[i] = *ff_cuda_scratch_copy(&f->dev, &f->staged[i], &f->in[i]);
-    return f->dev.error;
-}
-
-/// A frame that passes is copied, because filters downstream accept only the link's pool.
-static int bypass(AVFilterContext *ctx, const AVFrame *in)
-{
-    CUDAFilter *f = ctx->priv;
-    int ret       = can_bypass(ctx) ? drain(ctx) : refuse_timeline(ctx);
-
-    if (ret < 0 || (ret = make_output(ctx, in, 0)) < 0)
-        return ret;
-    if (f->out_format != CUDA_PASS_THROUGH)
-        ff_cuda_image_copy(&f->dev, &f->out, &f->in[0]);
-    if (f->ops->bypass)
-        f->ops->bypass(ctx, in);
-    return 0;
-}
-
-static int process(AVFilterContext *ctx, AVFrame *in, AVFrame *second)
-{
-    CUDAFilter *f = ctx->priv;
-    int ret       = take_frame(ctx, 0, in);
-
-    if (ret < 0)
-        return ret;
-    f->nb_taken++;
-    if (ctx->is_disabled)
-        return bypass(ctx, in);
-    if (ctx->outputs[0]->format != AV_PIX_FMT_CUDA)
-        ff_cuda_warn_of_hdr(ctx, &f->warned, in);
-    if (ctx->nb_inputs > 1 && !ff_filter_link(ctx->inputs[1])->frame_count_in) {
-        av_log(ctx, AV_LOG_ERROR, "The %s input ended without a frame.\n", ctx->input_pads[1].name);
-        return AVERROR(EINVAL);
-    }
-    if (second && !f->ops->second_is_palette && (ret = take_frame(ctx, 1, second)) < 0)
-        return ret;
-    return f->ops->filter(ctx, in, second);
-}
-
-/// Runs the filter on a frame, which it frees, or flushes it; then sends the output on.
-static int step(AVFilterContext *ctx, AVFrame *in, AVFrame *second)
-{
-    CUDAFilter *f = ctx->priv;
-    AVFrame *out;
-    int ret;
-
-    ff_cuda_enter(&f->dev);
-    if ((ret = f->dev.error) >= 0)
-        ret = in ? process(ctx, in, second) : f->nb_deferred ? drain(ctx) : f->ops->flush(ctx);
-    ret = ff_cuda_leave(&f->dev, ret);
-    if (ret < 0) { // what is deferred may be unfinished
-        ff_cuda_fail(&f->dev, f->nb_deferred ? ret : 0);
-        ff_cuda_filter_discard(ctx, f->nb_deferred);
-    }
-    av_frame_free(&in);
-    out          = f->out_frame;
-    f->out_frame = NULL;
-    if (ret >= 0 && out)
-        return ff_filter_frame(ctx->outputs[0], out);
-    av_frame_free(&out);
-    ff_filter_set_ready(ctx, 100);
-    return ret;
-}
-
-static int flush(AVFilterContext *ctx)
-{
-    CUDAFilter *f = ctx->priv;
-
-    if (f->flushed || !f->ops->flush)
-        return 0;
-    f->flushed = 1;
-    return step(ctx, NULL, NULL);
-}
-
-int ff_cuda_filter_drain(AVFilterContext *ctx)
-{
-    const CUDAFilter *f = ctx->priv;
-
-    return f->nb_deferred ? step(ctx, NULL, NULL) : 0;
-}
-
-void ff_cuda_filter_inherit(AVFilterContext *ctx, AVFilterContext *old)
-{
-    CUDAFilter *f = ctx->priv;
-
-    f->predecessor     = old;
-    f->will_be_drained = 1;
-}
-
-int ff_cuda_filter_may_delay(const AVFilterContext *ctx)
-{
-    for (int i = 0; i < ctx->graph->nb_filters; i++) {
-        const AVFilterContext *other = ctx->graph->filters[i];
-
-        if (other->nb_outputs > 1 || av_match_name(other->filter->name, "sendcmd,zmq"))
-            return 0;
-    }
-    return ((const CUDAFilter *)ctx->priv)->will_be_drained;
-}
-
-int ff_cuda_filter_finish(AVFilterContext *ctx)
-{
-    CUDAFilter *f = ctx->priv;
-    int ret       = 0;
-
-    if (f->ops->finish) {
-        ff_cuda_enter(&f->dev);
-        ret = ff_cuda_leave(&f->dev, f->ops->finish(ctx));
-    }
-    ff_cuda_filter_discard(ctx, f->nb_deferred); // nobody wants them
-    return ret;
-}
-
-static int on_frame_pair(FFFrameSync *fs)
-{
-    CUDAFilter *f = fs->parent->priv;
-    AVFrame *in, *second;
-    const int ret = ff_cuda_pairing_get(&f->pairing, fs, &in, &second);
-
-    return ret < 0 || !in ? ret : step(fs->parent, in, second);
+    f->nb_taken  = before->nb_taken;
+    f->shortened = before->shortened;
+    f->warnings  = before->warnings;
+    f->has_ended = before->has_ended;
+    f->outcome   = before->outcome;
+    FFSWAP(PairingState, f->pairing.state, before->pairing.state);
+    return ret < 0 || !f->ops->inherit ? ret : f->ops->inherit(ctx, old);
 }
 
 static av_cold int config_output(AVFilterLink *outlink)
@@ -475,72 +114,168 @@ static av_cold int config_output(AVFilterLink *outlink)
     CUDAFilter *f        = ctx->priv;
     int ret;
 
-    for (int i = 0; i < ctx->nb_inputs; i++) {
-        AVFilterLink *link = ctx->inputs[i];
-
-        if (!(i && f->ops->second_is_palette) &&
-            (ret = describe_input(ctx, i, ff_filter_link(link)->hw_frames_ctx, link->format, link->w, link->h)) < 0)
-            return ret;
-    }
-    ff_cuda_enter(&f->dev);
-    ret            = f->predecessor ? ff_cuda_carry_on(ctx, f->predecessor) : 0;
-    f->predecessor = NULL;
-    ret = ff_cuda_leave(&f->dev, ret < 0 ? ret : configure(ctx, ff_filter_link(ctx->inputs[0])->hw_frames_ctx));
-    if (ret < 0 || ctx->nb_inputs < 2)
+    if ((ret = refuse_rebuild(ctx, has_freed_one)) < 0 || (ret = ff_cuda_inputs_configure(ctx)) < 0)
         return ret;
-
-    f->fs.on_event = on_frame_pair;
-    return ff_cuda_pairing_configure(ctx, &f->pairing, &f->fs, f->ops->second_is_palette);
+    ff_cuda_enter(&f->dev);
+    ret            = f->predecessor ? take_over(ctx, f->predecessor) : 0;
+    f->predecessor = NULL;
+    return ff_cuda_leave(&f->dev, ret < 0 ? ret : configure(ctx, ff_filter_link(ctx->inputs[0])->hw_frames_ctx));
 }
 
 const AVFilterPad ff_cuda_filter_outputs[1] = {
     {.name = "default", .type = AVMEDIA_TYPE_VIDEO, .config_props = config_output},
 };
 
-static int end_output(AVFilterContext *ctx, int status, int64_t pts)
+static int process(AVFilterContext *ctx, AVFrame *in)
+{
+    CUDAFilter *f   = ctx->priv;
+    AVFrame *second = ctx->nb_inputs > 1 ? ff_cuda_pairing_take(ctx, &f->pairing, in) : NULL;
+    int ret;
+
+    f->must_copy = in->crop_left || in->crop_top || f->nb_inherited;
+    f->nb_inherited -= !!f->nb_inherited;
+    if ((ret = ff_cuda_input_take(ctx, 0, in)) < 0 || (ret && (ret = ff_cuda_filter_reconfigure(ctx, in)) < 0))
+        return ret;
+    f->nb_taken++;
+    if (ctx->is_disabled) {
+        if ((ret = check_timeline(ctx)) < 0 || (ret = drain(ctx)) < 0 || (ret = ff_cuda_output_unchanged(ctx, in)) < 0)
+            return ret;
+        return f->ops->sees_disabled ? f->ops->filter(ctx, in, NULL) : 0;
+    }
+    if (ctx->outputs[0]->format != AV_PIX_FMT_CUDA &&
+        (in->color_trc == AVCOL_TRC_SMPTE2084 || in->color_trc == AVCOL_TRC_ARIB_STD_B67))
+        ff_cuda_warn_once(ctx, &f->warnings, "The video is HDR, and will look washed out. Put convert_cuda first.");
+    if (ctx->nb_inputs > 1 && !ff_filter_link(ctx->inputs[1])->frame_count_in) {
+        av_log(ctx, AV_LOG_ERROR, "The %s input ended without a frame.\n", ctx->input_pads[1].name);
+        return AVERROR(EINVAL);
+    }
+    if (second && !f->ops->second_is_palette && (ret = ff_cuda_input_take(ctx, 1, second)) < 0)
+        return ret;
+    return f->ops->filter(ctx, in, second);
+}
+
+/// Starts a step of the filter's work. Returns whether the device is still well.
+static int begin_step(CUDAFilter *f)
+{
+    ff_cuda_enter(&f->dev);
+    return f->dev.error >= 0;
+}
+
+/// Sends the step's output on, unless the step has failed.
+static int end_step(AVFilterContext *ctx, int ret)
 {
     CUDAFilter *f = ctx->priv;
-    const int ret = flush(ctx);
+    AVFrame *out  = f->out_frame;
 
-    if (ret < 0)
-        return ret;
-    f->fs.eof = 1;
-    ff_outlink_set_status(ctx->outputs[0], status, pts == AV_NOPTS_VALUE ? pts : av_sat_sub64(pts, f->shortened));
-    return 0;
+    f->out_frame = NULL;
+    if ((ret = ff_cuda_leave(&f->dev, ret)) >= 0)
+        return out ? ff_filter_frame(ctx->outputs[0], out) : 0;
+    ff_cuda_fail(&f->dev, f->nb_held ? ret : 0); // held frames may be unfinished, and the filter's lists are now wrong
+    discard_held(ctx);
+    av_frame_free(&out);
+    return ret;
+}
+
+/// The one way to end, whatever the reason. The wait brings any fault of the last kernels to light.
+static void end(AVFilterContext *ctx, int is_whole)
+{
+    CUDAFilter *f = ctx->priv;
+    int ret       = begin_step(f) ? drain(ctx) : f->dev.error;
+
+    f->has_ended = 1;
+    if (ret >= 0 && (ret = ff_cuda_wait(&f->dev)) >= 0 && f->ops->end)
+        ret = f->ops->end(ctx, is_whole);
+    f->outcome = end_step(ctx, ret);
+}
+
+static int take_outcome(CUDAFilter *f)
+{
+    const int outcome = f->outcome;
+
+    f->outcome = 0;
+    return outcome;
+}
+
+static void close_links(AVFilterContext *ctx, int status, int64_t pts)
+{
+    const CUDAFilter *f = ctx->priv;
+
+    for (int i = 0; i < ctx->nb_inputs; i++)
+        ff_inlink_set_status(ctx->inputs[i], AVERROR_EOF);
+    if (!ff_outlink_get_status(ctx->outputs[0]))
+        ff_outlink_set_status(ctx->outputs[0], status, pts == AV_NOPTS_VALUE ? pts : av_sat_sub64(pts, f->shortened));
+}
+
+/// Ends the filter and its links. A failure is reported last, so that the frames before it still arrive.
+static int end_stream(AVFilterContext *ctx, int status, int64_t pts)
+{
+    CUDAFilter *f       = ctx->priv;
+    const int is_closed = ff_outlink_get_status(ctx->outputs[0]);
+
+    end(ctx, status == AVERROR_EOF && !is_closed);
+    if (f->outcome < 0 && !f->has_handover && !is_closed) {
+        ff_filter_set_ready(ctx, PRIORITY_LAST);
+        return 0;
+    }
+    close_links(ctx, status, pts);
+    return f->has_handover ? 0 : take_outcome(f);
 }
 
 int ff_cuda_filter_activate(AVFilterContext *ctx)
 {
     CUDAFilter *f        = ctx->priv;
     AVFilterLink *inlink = ctx->inputs[0], *outlink = ctx->outputs[0];
+    const int is_paired = ctx->nb_inputs > 1;
     AVFrame *in;
     int64_t pts;
     int ret, status;
 
-    // This comes first because framesync, on finding the first input used up, closes the output at once.
-    if (ff_outlink_get_status(inlink) && !ff_inlink_queued_frames(inlink) && (ret = ff_cuda_filter_drain(ctx)) < 0)
+    if (f->has_ended) {
+        ret = f->has_handover ? 0 : take_outcome(f);
+        close_links(ctx, ret < 0 ? ret : AVERROR_EOF, AV_NOPTS_VALUE);
         return ret;
-    if (ctx->nb_inputs > 1 && (ret = ff_cuda_pairing_read_on(ctx, &f->pairing, &f->fs)))
-        return FFMIN(ret, 0);
-    // framesync would end the output at the input's time.
-    if (ctx->nb_inputs > 1 && f->shortened && !f->fs.eof && !f->fs.in[0].have_next &&
-        ff_inlink_acknowledge_status(inlink, &status, &pts))
-        return end_output(ctx, status, pts);
-    if (ctx->nb_inputs > 1)
-        return (ret = ff_framesync_activate(&f->fs)) < 0 || !f->fs.eof ? ret : flush(ctx);
-
-    FF_FILTER_FORWARD_STATUS_BACK(outlink, inlink);
+    }
+    if (ff_outlink_get_status(outlink))
+        return end_stream(ctx, AVERROR_EOF, AV_NOPTS_VALUE);
+    if (ff_inlink_acknowledge_status(inlink, &status, &pts))
+        return is_paired && (ret = ff_cuda_pairing_read_on(ctx, &f->pairing)) <= 0 ? ret : end_stream(ctx, status, pts);
+    if (!(f->is_waiting = ff_inlink_queued_frames(inlink) > 0)) {
+        FF_FILTER_FORWARD_WANTED(outlink, inlink);
+        return FFERROR_NOT_READY;
+    }
+    in = ff_inlink_peek_frame(inlink, 0);
+    if (is_paired && (ret = ff_cuda_pairing_find(ctx, &f->pairing, in)) <= 0)
+        return ret == AVERROR_EOF ? end_stream(ctx, ret, in->pts) : ret;
     if ((ret = ff_inlink_consume_frame(inlink, &in)) < 0)
         return ret;
-    if (ret) {
-        if (ff_inlink_queued_frames(inlink))
-            ff_filter_set_ready(ctx, 100);
-        return step(ctx, in, NULL);
-    }
-    if (ff_inlink_acknowledge_status(inlink, &status, &pts))
-        return end_output(ctx, status, pts);
-    FF_FILTER_FORWARD_WANTED(outlink, inlink);
-    return FFERROR_NOT_READY;
+    ret = begin_step(f) ? process(ctx, in) : 0;
+    av_frame_free(&in); // first, so that a frame that passes through is writable
+    ff_filter_set_ready(ctx, PRIORITY_USUAL);
+    return end_step(ctx, ret);
+}
+
+int ff_cuda_filter_drain(AVFilterContext *ctx)
+{
+    CUDAFilter *f = ctx->priv;
+
+    return f->nb_held ? end_step(ctx, begin_step(f) ? drain(ctx) : 0) : 0;
+}
+
+void ff_cuda_filter_inherit(AVFilterContext *ctx, AVFilterContext *old)
+{
+    CUDAFilter *f = ctx->priv;
+
+    f->predecessor  = old;
+    f->has_handover = 1;
+}
+
+int ff_cuda_filter_finish(AVFilterContext *ctx)
+{
+    CUDAFilter *f = ctx->priv;
+
+    if (!f->has_ended)
+        end(ctx, 0);
+    return take_outcome(f);
 }
 
 int ff_cuda_filter_command(AVFilterContext *ctx, const char *cmd, const char *arg, char *res, int res_len, int flags)

@@ -5,149 +5,151 @@
  * Pairs the frames of two inputs by time.
  */
 
-#include "graph/pairing.h"
-#include "graph/compat.h"
+#include "graph/filter.h"
 
-#define SAME_TIME 1e-6 ///< seconds
+#define SAME_TIME     1e-6 ///< seconds, for the rounding of doubles
+#define COPY_ROUNDING 1e-3 ///< by which an earlier copy in Matroska or FLV may have moved a time
+#define COARSEST_TICK 4e-3 ///< a coarser time base counts frames, and has not rounded their times
 
-int ff_cuda_pairing_configure(AVFilterContext *ctx, CUDAPairing *p, FFFrameSync *fs, int holds_from_start)
+static int stops_with_second(const CUDAPairing *p)
 {
-    const AVRational first = ctx->inputs[0]->time_base, second = ctx->inputs[1]->time_base;
-    int ret = ff_framesync_init_dualinput(fs, ctx);
-
-    if (ret < 0)
-        return ret;
-    if (holds_from_start)
-        fs->in[1].before = EXT_INFINITY;
-    fs->in[1].sync             = 0; // only the first input makes frames, so none of its own is kept to be repeated
-    ctx->outputs[0]->time_base = first;
-    // Left to itself, framesync would round the second input's times to the first's time base.
-    fs->time_base = av_gcd_q(first, second, INT_MAX, av_cmp_q(second, first) < 0 ? second : first);
-    if ((ret = ff_framesync_configure(fs)) < 0)
-        return ret;
-
-    // It would also end the second input one tick after its last frame, which may be before that frame's twin.
-    p->after_second = fs->in[1].after;
-    fs->in[1].after = EXT_INFINITY;
-    p->tolerance    = av_rescale_q_rnd(1, (AVRational){1, 1000}, fs->time_base, AV_ROUND_UP) - 1;
-    return 0;
+    return p->shortest || p->eof_action == PAIRING_END_ALL;
 }
 
-static int choose_pair(const CUDAPairing *p, FFFrameSync *fs, AVFrame **first, AVFrame **second)
+static double tolerance(const AVFilterContext *ctx)
 {
-    const FFFrameSyncIn *other = &fs->in[1];
-    const int ret              = ff_framesync_dualinput_get(fs, first, second);
-    uint64_t behind, ahead;
+    double sum = COPY_ROUNDING - SAME_TIME;
 
-    if (ret < 0)
-        return ret;
-    if (fs->pts == AV_NOPTS_VALUE) {
-        (*first)->pts = AV_NOPTS_VALUE;
-        return 0;
+    for (int i = 0; i < 2; i++) {
+        const double tick = av_q2d(ctx->inputs[i]->time_base);
+
+        sum += tick <= COARSEST_TICK ? tick / 2 : 0;
     }
-    if (!other->have_next)
-        return 0;
-    behind = other->frame ? (uint64_t)fs->pts - other->pts : UINT64_MAX;
-    ahead  = (uint64_t)other->pts_next - fs->pts;
-    if (other->frame_next) {
-        if (ahead <= p->tolerance && ahead < behind)
-            *second = other->frame_next;
-    } else if (other->frame && behind > p->tolerance && p->after_second != EXT_INFINITY) {
-        *second = NULL;
-        if (p->after_second == EXT_STOP) {
-            fs->eof = 1;
-            ff_outlink_set_status(fs->parent->outputs[0], AVERROR_EOF, (*first)->pts);
-            av_frame_free(first);
-        }
-    }
-    return 0;
+    return sum;
 }
 
-static double seconds(int64_t pts, AVRational time_base)
+/// Notes a frame, if it is later than all before. Returns its time.
+static double note(PairedInput *in, const AVFrame *frame, const AVFilterLink *link)
 {
-    return pts * av_q2d(time_base);
-}
+    const double time = TS2T(frame->pts, link->time_base);
 
-/// Notes a frame, if it is later than all before. Its pts is in the given time base, and its duration in the link's.
-static void note(PairedInput *in, const AVFrame *frame, AVRational time_base, const AVFilterLink *link)
-{
-    const double time = frame ? seconds(frame->pts, time_base) : 0;
-
-    if (!frame || (in->has_started && time < in->last + SAME_TIME))
-        return;
-    in->duration    = frame->duration > 0 ? seconds(frame->duration, link->time_base)
+    if (isnan(time) || (in->has_started && time < in->last + SAME_TIME))
+        return time;
+    in->duration    = frame->duration > 0 ? frame->duration * av_q2d(link->time_base)
                       : in->has_started   ? time - in->last
                                           : 0;
     in->start       = in->has_started ? in->start : time;
     in->has_started = 1;
     in->last        = time;
+    return time;
 }
 
-int ff_cuda_pairing_get(CUDAPairing *p, FFFrameSync *fs, AVFrame **first, AVFrame **second)
+static void count_unpaired(const AVFilterContext *ctx, PairedInput *in, int count)
 {
-    PairingAccount *a = &p->account;
+    in->nb_unpaired += count;
+    in->nb_excused += ctx->is_disabled ? count : 0;
+}
+
+/// Gives the second input's next frame, or NULL at its end. Returns 0 if that is not known yet, and asks for it.
+static int peek(AVFilterContext *ctx, PairingState *s, const AVFrame **next, double *time)
+{
+    AVFilterLink *link = ctx->inputs[1];
+
+    *next = ff_inlink_queued_frames(link) ? ff_inlink_peek_frame(link, 0) : NULL;
+    if (*next)
+        *time = note(&s->input[1], *next, link);
+    else if (!(s->input[1].has_ended = ff_inlink_acknowledge_status(link, &(int){0}, &(int64_t){0}) != 0))
+        ff_inlink_request_frame(link);
+    return *next || s->input[1].has_ended;
+}
+
+static int advance(AVFilterContext *ctx, PairingState *s, double time)
+{
+    count_unpaired(ctx, &s->input[1], s->second && !s->is_used);
+    av_frame_free(&s->second);
+    s->second_time = time;
+    s->is_used     = 0;
+    return ff_inlink_consume_frame(ctx->inputs[1], &s->second);
+}
+
+int ff_cuda_pairing_find(AVFilterContext *ctx, CUDAPairing *p, const AVFrame *first)
+{
+    const int is_palette = ((const CUDAFilter *)ctx->priv)->ops->second_is_palette;
+    const double now     = TS2T(first->pts, ctx->inputs[0]->time_base);
+    PairingState *s      = &p->state;
+    const AVFrame *next;
+    double time;
     int ret;
 
-    if ((ret = choose_pair(p, fs, first, second)) < 0 || !*first)
-        return ret;
-    note(&a->input[0], *first, fs->parent->outputs[0]->time_base, fs->parent->inputs[0]);
-    a->nb_firsts++;
-    if (*second && (!a->nb_pairs || seconds((*second)->pts, fs->time_base) >= a->paired + SAME_TIME)) {
-        a->paired = seconds((*second)->pts, fs->time_base);
-        a->nb_pairs++;
-    }
-    note(&a->input[1], fs->in[1].frame, fs->time_base, fs->parent->inputs[1]);
-    note(&a->input[1], fs->in[1].frame_next, fs->time_base, fs->parent->inputs[1]);
-    a->input[1].has_ended = fs->in[1].have_next && !fs->in[1].frame_next;
-    return 0;
+    // A comparison with NaN is false, so frames without timestamps pair up in their order.
+    do {
+        const double behind = s->second ? now - s->second_time : INFINITY;
+        const double reach  = p->takes_nearest && s->second ? behind : FFMIN(tolerance(ctx), behind);
+
+        if (!peek(ctx, s, &next, &time))
+            return 0;
+        if (!next) {
+            s->is_over = s->second && !is_palette && behind > tolerance(ctx) &&
+                         (stops_with_second(p) || p->eof_action == PAIRING_PASS || !p->repeats_last);
+            break;
+        }
+        if (time - now > SAME_TIME && time - now >= reach - SAME_TIME && (s->second || !is_palette))
+            break;
+        if ((ret = advance(ctx, s, time)) < 0)
+            return ret;
+    } while (time < now - SAME_TIME);
+    return s->is_over && stops_with_second(p) ? AVERROR_EOF : 1;
 }
 
-int ff_cuda_pairing_read_on(AVFilterContext *ctx, CUDAPairing *p, FFFrameSync *fs)
+AVFrame *ff_cuda_pairing_take(AVFilterContext *ctx, CUDAPairing *p, const AVFrame *first)
 {
-    AVFilterLink *first = ctx->inputs[0], *second = ctx->inputs[1];
-    PairedInput *in = p->account.input;
-    AVFrame *frame;
-    int ret = 0;
+    PairingState *s = &p->state;
+    AVFrame *second = s->is_over ? NULL : s->second;
 
-    if (!ff_outlink_get_status(first) || ff_inlink_queued_frames(first) || fs->in[0].frame_next ||
-        (!in[0].has_ended && ff_outlink_get_status(ctx->outputs[0])))
-        return 0;
-    in[0].has_ended = 1;
-    note(&in[1], fs->in[1].frame_next, fs->time_base, second); // framesync may have read it since the last pair
-    if (!p->reads_on || p->after_second == EXT_STOP || fs->eof)
-        return 0;
-    for (; p->reads_on && (ret = ff_inlink_consume_frame(second, &frame)) > 0; p->reads_on--) {
-        note(&in[1], frame, second->time_base, second);
-        av_frame_free(&frame);
+    note(&s->input[0], first, ctx->inputs[0]);
+    count_unpaired(ctx, &s->input[0], !second || s->is_used);
+    s->is_used |= !!second;
+    s->is_over = 0;
+    return second;
+}
+
+int ff_cuda_pairing_read_on(AVFilterContext *ctx, CUDAPairing *p)
+{
+    PairingState *s = &p->state;
+    const AVFrame *next;
+    double time;
+    int ret;
+
+    s->input[0].has_ended = 1;
+    for (; p->reads_on && !stops_with_second(p); p->reads_on--) {
+        if (!peek(ctx, s, &next, &time))
+            return 0;
+        if (!next)
+            break;
+        if ((ret = advance(ctx, s, time)) < 0)
+            return ret;
     }
-    if (ret < 0 || !p->reads_on || (in[1].has_ended = !!ff_outlink_get_status(second)))
-        return FFMIN(ret, 0);
-    ff_inlink_request_frame(second);
     return 1;
 }
 
 int ff_cuda_pairing_is_stale(const CUDAPairing *p)
 {
-    const PairedInput *in = p->account.input;
+    const PairedInput *in = p->state.input;
 
-    return in[1].has_ended && in[1].last > in[1].start && in[0].last > in[1].last + 2 * in[1].duration - 1e-3;
+    return in[1].has_ended && in[1].last > in[1].start && in[0].last > in[1].last + 2 * in[1].duration - COPY_ROUNDING;
 }
 
-int ff_cuda_pairing_mismatch(const CUDAPairing *p, const FFFrameSync *fs, int64_t unpaired[2])
+int ff_cuda_pairing_mismatch(const CUDAPairing *p, int64_t unpaired[2])
 {
-    const PairedInput *in = p->account.input;
-    const double slack    = 0.75 * FFMAX(in[0].duration, in[1].duration) + 1e-3;
-    const double longer   = in[1].last + in[1].duration - in[0].last - in[0].duration;
-    const int is_stopped  = p->after_second == EXT_STOP;
-    // Until the first input ends, the second may be read one frame ahead.
-    const AVFrame *next = fs->in[1].frame_next;
-    const int ahead =
-        (!in[0].has_ended || is_stopped) && next && seconds(next->pts, fs->time_base) >= p->account.paired + SAME_TIME;
+    const PairedInput *in = p->state.input;
+    const int has_spare   = p->state.second && !p->state.is_used;
+    // Less than a frame, but more than the half by which a change of frame rate moves an end.
+    const double slack  = 0.75 * FFMAX(in[0].duration, in[1].duration) + COPY_ROUNDING;
+    const double longer = in[1].last + in[1].duration - in[0].last - in[0].duration;
 
-    unpaired[0] = p->account.nb_firsts - p->account.nb_pairs;
-    unpaired[1] =
-        in[0].has_started ? ff_filter_link(fs->parent->inputs[1])->frame_count_out - p->account.nb_pairs - ahead : 0;
-    if (is_stopped || (!unpaired[0] && !unpaired[1]))
+    unpaired[0] = in[0].nb_unpaired - in[0].nb_excused;
+    unpaired[1] = in[1].nb_unpaired - in[1].nb_excused + has_spare;
+    if (stops_with_second(p) || !(in[0].nb_unpaired + in[1].nb_unpaired + has_spare))
         return 0;
     return fabs(in[0].start - in[1].start) > slack || (in[0].has_ended && longer > slack) ||
            (in[1].has_ended && -longer > slack);

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "libavutil/file_open.h"
 #include "libavutil/timestamp.h"
@@ -28,6 +29,13 @@ int ff_cuda_stats_open(AVFilterContext *ctx, CUDAStatsFile *stats)
         return 0;
     stats->file = strcmp(stats->path, "-") ? avpriv_fopen_utf8(stats->path, "w") : stdout;
     return stats->file ? 0 : report(ctx, stats);
+}
+
+int ff_cuda_stats_is_stored(const CUDAStatsFile *stats)
+{
+    struct stat info;
+
+    return stats->path && strcmp(stats->path, "-") != 0 && (stat(stats->path, &info) || S_ISREG(info.st_mode));
 }
 
 int ff_cuda_stats_write(AVFilterContext *ctx, CUDAStatsFile *stats, const AVFrame *frame, int64_t number)

@@ -20,6 +20,9 @@ typedef struct CUDAStatsFile {
 /// For configure, and not init: a filter in a rebuilt graph must not empty the file. Does nothing to an open one.
 int ff_cuda_stats_open(AVFilterContext *ctx, CUDAStatsFile *stats);
 
+/// Whether the path is a file that keeps what an earlier run wrote, or none yet; and no pipe or terminal.
+int ff_cuda_stats_is_stored(const CUDAStatsFile *stats);
+
 /// For inherit: takes over the open file.
 static inline void ff_cuda_stats_inherit(CUDAStatsFile *stats, CUDAStatsFile *old)
 {

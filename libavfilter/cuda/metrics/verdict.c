@@ -10,7 +10,7 @@
 #include "libavutil/pixdesc.h"
 
 #include "colour/yuv.h"
-#include "core/turn.h"
+#include "core/orientation.h"
 #include "metrics/verdict.h"
 
 #define LARGEST_SD 576
@@ -51,7 +51,7 @@ void ff_cuda_verdict_tags(void *log, Verdict *v, const CUDAImage image[2], const
 {
     for (int i = 0; i < 2; i++)
         read_tags(&v->input[i], &image[i], frame[i], trc);
-    v->turns_differ |= ff_cuda_turn_of(frame[0]) != ff_cuda_turn_of(frame[1]);
+    v->rotations_differ |= ff_cuda_orientation_of(frame[0]) != ff_cuda_orientation_of(frame[1]);
     for (int n = 0; n < 2 * NB_TAGS; n++) {
         const int i = n / NB_TAGS, tag = n % NB_TAGS;
         const char *own = v->input[i].tag[tag], *other = v->input[!i].tag[tag];
@@ -111,8 +111,8 @@ int ff_cuda_verdict_passes(void *log, const Verdict *v)
                " of the reference have no partner.\n",
                v->lengths_differ ? "The inputs differ in length" : "The inputs do not pair up (see max_unpaired)",
                v->nb_frames, v->input[0].unpaired, v->input[1].unpaired);
-    if (v->turns_differ && ff_cuda_verdict_has_limits(v)) {
-        av_log(log, AV_LOG_ERROR, "The inputs are not shown the same way up, so these figures cannot pass.\n");
+    if (v->rotations_differ && ff_cuda_verdict_has_limits(v)) {
+        av_log(log, AV_LOG_ERROR, "The inputs differ in their rotation metadata, so these figures cannot pass.\n");
         passes = 0;
     }
     for (int i = 0; i < NB_LIMITS; i++) {
@@ -153,7 +153,7 @@ void ff_cuda_verdict_write(const Verdict *v, FILE *file, int passes)
             "{\n  \"pass\": %s,\n  \"frames\": %" PRId64 ",\n  \"unpaired\": %" PRId64 ",\n  \"lengths_differ\": %s,\n",
             passes ? "true" : "false", v->nb_frames, v->input[0].unpaired + v->input[1].unpaired,
             v->lengths_differ ? "true" : "false");
-    fprintf(file, "  \"turns_differ\": %s,\n", v->turns_differ ? "true" : "false");
+    fprintf(file, "  \"turns_differ\": %s,\n", v->rotations_differ ? "true" : "false");
     if (v->nb_frames)
         fprintf(file, "  \"mean\": %f,\n  \"p95\": %f,\n  \"max\": %f,\n", v->sum_of_means / v->nb_frames, whole_p95(v),
                 v->max);

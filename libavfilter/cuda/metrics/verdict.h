@@ -14,6 +14,9 @@
 
 #define VERDICT_WORST 5
 
+/// The error for inputs that were compared, and failed. Nothing else gives it: ffmpeg exits with 223.
+#define VERDICT_FAILED AVERROR(EDOM)
+
 enum VerdictLimit { LIMIT_MEAN, LIMIT_P95, LIMIT_FRAME_MEAN, NB_LIMITS };
 enum VerdictTag { TAG_MATRIX, TAG_RANGE, TAG_PRIMARIES, TAG_TRC, NB_TAGS };
 
@@ -35,7 +38,7 @@ typedef struct Verdict {
     double max_unpaired;     ///< option
 
     VerdictInput input[2];
-    int lengths_differ, turns_differ;
+    int lengths_differ, rotations_differ;
     int64_t nb_frames;
     double sum_of_means, worst_p95, max;
     VerdictFrame worst[VERDICT_WORST]; ///< by their means, the worst first

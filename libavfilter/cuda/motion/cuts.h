@@ -9,8 +9,6 @@
 #ifndef AVFILTER_CUDA_MOTION_CUTS_H
 #define AVFILTER_CUDA_MOTION_CUTS_H
 
-#include "core/image.h"
-
 #define CUT_NEIGHBOURS 4 ///< on each side; so a flash may last as many frames
 #define CUT_LATTICE    24
 
@@ -30,9 +28,14 @@ enum CutVerdict {
     CUT_FOUND,   ///< the suspect is a cut
 };
 
+/// Gives the luma of the current or the previous frame on a lattice, for the few frames that need it.
+typedef struct CutPictures {
+    void (*read)(void *opaque, float *points, int of_previous);
+    void *opaque;
+} CutPictures;
+
 /// @param difference the mean between the two pictures, as a fraction of full scale
-enum CutVerdict ff_cuda_cuts_step(CUDADevice *dev, CUDACuts *c, const CUDAImage *frame, const CUDAImage *previous,
-                                  double difference);
+enum CutVerdict ff_cuda_cuts_step(CUDACuts *c, double difference, const CutPictures *pictures);
 
 /// No more frames follow. Returns whether the suspect is a cut.
 int ff_cuda_cuts_end(CUDACuts *c);

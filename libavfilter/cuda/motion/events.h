@@ -2,46 +2,36 @@
 
 /**
  * @file
- * Joins the frames with motion into events, and writes events as lines of JSON. Times are in microseconds.
+ * Joins the frames with motion into events. Times are in microseconds.
  */
 
 #ifndef AVFILTER_CUDA_MOTION_EVENTS_H
 #define AVFILTER_CUDA_MOTION_EVENTS_H
 
-#include <stdio.h>
-
-#include "core/keys.h"
-#include "regions/box_args.h"
-
-typedef struct MotionFacts {
-    int64_t time, number;
-    int has_motion;
-    CUDABox box;
-    double changed;
-} MotionFacts;
+#include "motion/figures.h"
 
 typedef struct MotionEvent {
     enum { EVENT_NONE, EVENT_BRIEF, EVENT_CONFIRMED } state;
     int is_moving;      ///< in the latest frame
     int64_t start, end; ///< of its first frame with motion; of the frame after its last
     CUDABox box;
-    MotionFacts peak;
+    MotionFigures peak;
 } MotionEvent;
 
 typedef struct MotionEvents {
     int64_t least_duration, gap; ///< options
-    FILE *file;                  ///< optional
     MotionEvent event;
 } MotionEvents;
 
-/// Sets the keys that are due. duration is the frame's.
-void ff_cuda_events_step(const CUDAKeys *keys, MotionEvents *e, AVFrame *frame, const MotionFacts *facts,
-                         int64_t duration);
+/// What a frame has brought about.
+typedef struct EventNews {
+    MotionEvent ended; ///< if its state is EVENT_CONFIRMED
+    int has_started;   ///< the current event counts from this frame on
+} EventNews;
 
-/// Ends the event, if there is one. The frame is optional.
-void ff_cuda_events_end(const CUDAKeys *keys, MotionEvents *e, AVFrame *frame);
+EventNews ff_cuda_events_step(MotionEvents *e, const MotionFigures *frame);
 
-void ff_cuda_events_cut(const CUDAKeys *keys, const MotionEvents *e, AVFrame *frame, const MotionFacts *facts);
-void ff_cuda_events_freeze(const CUDAKeys *keys, const MotionEvents *e, int64_t start, int64_t end);
+/// Ends the event, if there is one.
+EventNews ff_cuda_events_end(MotionEvents *e);
 
 #endif /* AVFILTER_CUDA_MOTION_EVENTS_H */

@@ -7,6 +7,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -17,23 +18,21 @@
 #include "libavutil/mem.h"
 
 #include "regions/box_file.h"
-#include "regions/fields.h"
 
 #define MAX_LINE   4096
 #define MAX_BYTES  (2LL << 30)
-#define MAX_NUMBER 1e9
+#define MAX_NUMBER 2e9 ///< fits an int
 #define DIGITS     "0123456789"
 #define MOT_FORM   "frame,id,left,top,width,height[,confidence[,class]]"
 #define YOLO_FORM  "class centre_x centre_y width height [confidence] [id]"
 
-enum { MOT_FRAME, MOT_ID, MOT_LEFT, MOT_TOP, MOT_WIDTH, MOT_HEIGHT, MOT_CONFIDENCE, MOT_CLASS };
-enum { YOLO_CLASS, YOLO_X, YOLO_Y, YOLO_WIDTH, YOLO_HEIGHT, YOLO_REST };
+#define YOLO_COLUMNS  5  ///< before the confidence and the id
+#define TRUTH_COLUMNS 9  ///< of ground truth from MOTChallenge and CVAT: a flag, the class and the visibility
+#define WORLD_COLUMNS 10 ///< of MOT 2015, which end in a place in the world, and have no class
 
 typedef struct Line {
     CUDAField field[CUDA_MAX_FIELDS];
     int count;
-    CUDASighting sighting;
-    double confidence, class;
 } Line;
 
 int ff_cuda_box_is_chosen(const CUDABoxChoice *choice, double confidence, const char *class)
@@ -56,55 +55,78 @@ static int is_whole(double v)
     return v == rint(v);
 }
 
-static int are_numbers(const Line *l, int count)
+/// NaN if the line has no number for this role.
+static double value_of(const Line *l, const CUDABoxColumns *c, enum CUDABoxRole role)
 {
-    for (int i = 0; i < count; i++)
-        if (i >= l->count || !(fabs(l->field[i].value) <= MAX_NUMBER))
-            return 0;
-    return 1;
+    return c->of[role] && c->of[role] <= l->count ? l->field[c->of[role] - 1].value : NAN;
 }
 
 /// An optional column, in which -1 stands for nothing.
-static double optional(const Line *l, int i)
+static double optional(const Line *l, const CUDABoxColumns *c, enum CUDABoxRole role)
 {
-    return i < l->count && l->field[i].value != -1 && fabs(l->field[i].value) <= MAX_NUMBER ? l->field[i].value : NAN;
+    const double value = value_of(l, c, role);
+
+    return value != -1 && fabs(value) <= MAX_NUMBER ? value : NAN;
 }
 
-/// These return what is wrong with a line, or NULL.
-static const char *read_mot(const CUDABoxReader *r, Line *l)
+/// Without a header, the length of a line tells what its last columns are.
+static CUDABoxColumns columns_of(const CUDABoxReader *r, const Line *l)
 {
-    const CUDAField *f = l->field;
-    const double left = f[MOT_LEFT].value - 1, top = f[MOT_TOP].value - 1;
+    CUDABoxColumns c = r->columns;
 
-    if (!are_numbers(l, MOT_CONFIDENCE) || !is_whole(f[MOT_FRAME].value) || !is_whole(f[MOT_ID].value))
-        return "it is not " MOT_FORM ". For YOLO's files, put %d in the name";
-    if (f[MOT_FRAME].value < r->least_frame)
+    if (c.are_named)
+        return c;
+    if (r->is_yolo && l->count > YOLO_COLUMNS) {
+        // Alone, a whole number is an id. If it was a confidence of 1, that hides no less.
+        const double next = l->field[YOLO_COLUMNS].value;
+        const int has_id  = l->count > YOLO_COLUMNS + 1 || (next >= 1 && is_whole(next));
+
+        c.of[BOX_ID]         = has_id ? l->count : 0;
+        c.of[BOX_CONFIDENCE] = l->count - has_id > YOLO_COLUMNS ? YOLO_COLUMNS + 1 : 0;
+    }
+    if (!r->is_yolo && l->count == WORLD_COLUMNS && l->field[WORLD_COLUMNS - 1].value >= 0)
+        c.of[BOX_CLASS] = 0;
+    return c;
+}
+
+/// Returns what is wrong with the line, or NULL.
+static const char *read_box(const CUDABoxReader *r, const Line *l, const CUDABoxColumns *c, double frame,
+                            CUDASighting *s)
+{
+    const double id = c->of[BOX_ID] ? value_of(l, c, BOX_ID) : -1;
+    double box[4], largest;
+
+    if (!r->is_yolo)
+        frame = value_of(l, c, BOX_FRAME);
+    largest = FFMAX(fabs(id), fabs(frame) * r->frame_step);
+    for (int axis = 0; axis < 2; axis++) {
+        const double size = value_of(l, c, BOX_WIDTH + axis);
+
+        box[axis] =
+            c->of[BOX_LEFT + axis] ? value_of(l, c, BOX_LEFT + axis) : value_of(l, c, BOX_CENTRE_X + axis) - size / 2;
+        box[axis + 2] =
+            c->of[BOX_LEFT + axis] && c->of[BOX_RIGHT + axis] ? value_of(l, c, BOX_RIGHT + axis) : box[axis] + size;
+        largest = FFMAX3(largest, fabs(box[axis]), fabs(box[axis + 2]));
+    }
+    if (isnan(box[0] + box[1] + box[2] + box[3]) || !is_whole(frame) || !is_whole(id) ||
+        (r->is_yolo && !c->are_named &&
+         (l->count > YOLO_COLUMNS + 2 || !is_whole(value_of(l, c, BOX_CLASS)) || isnan(l->field[l->count - 1].value))))
+        return c->are_named ? "a column that the header names has no number, or the frame or id is not whole"
+               : r->is_yolo ? "it is not " YOLO_FORM
+                            : "it is not " MOT_FORM ". For YOLO's files, put %d in the name";
+    if (largest > MAX_NUMBER)
+        return "a frame number, id or coordinate is too large: the limit is 2000000000";
+    if (frame < r->least_frame)
         return "frames count from 1. If this file counts from 0, give first_frame=0";
-    if (f[MOT_WIDTH].value < 0 || f[MOT_HEIGHT].value < 0)
+    if (box[2] < box[0] || box[3] < box[1])
         return "the width or height is negative";
-    l->sighting = (CUDASighting){
-        f[MOT_FRAME].value, f[MOT_ID].value, {left, top, left + f[MOT_WIDTH].value, top + f[MOT_HEIGHT].value}};
-    l->confidence = optional(l, MOT_CONFIDENCE);
-    l->class      = l->count == 10 && optional(l, 9) >= 0 ? NAN : optional(l, MOT_CLASS); // x, y and z in the world
-    return NULL;
-}
-
-static const char *read_yolo(Line *l, int frame)
-{
-    const CUDAField *f = l->field;
-    const double x = f[YOLO_X].value, y = f[YOLO_Y].value, w = f[YOLO_WIDTH].value / 2, h = f[YOLO_HEIGHT].value / 2;
-    int has_id;
-
-    if (l->count < YOLO_REST || l->count > YOLO_REST + 2 || !are_numbers(l, l->count) || !is_whole(f[YOLO_CLASS].value))
-        return "it is not " YOLO_FORM;
-    if (w < 0 || h < 0 || FFMAX3(fabs(x), fabs(y), FFMAX(w, h)) > 2)
+    if (r->is_yolo && FFMAX(FFMAX(-box[0], -box[1]), FFMAX(box[2], box[3]) - 1) > 2)
         return "YOLO's boxes are in fractions of the picture, from 0 to 1";
-    // Alone, a whole number is an id. If it was a confidence of 1, that hides no less.
-    has_id =
-        l->count == YOLO_REST + 2 || (l->count > YOLO_REST && f[YOLO_REST].value >= 1 && is_whole(f[YOLO_REST].value));
-    l->sighting   = (CUDASighting){frame, has_id ? f[l->count - 1].value : -1, {x - w, y - h, x + w, y + h}};
-    l->confidence = l->count - has_id > YOLO_REST ? f[YOLO_REST].value : NAN;
-    l->class      = f[YOLO_CLASS].value;
+    // With a step, the detector saw the last frame of each run, as Ultralytics does.
+    *s = (CUDASighting){r->least_frame + (frame - r->least_frame + 1) * r->frame_step - 1,
+                        id,
+                        {box[0], box[1], box[2], box[3]},
+                        optional(l, c, BOX_CONFIDENCE)};
     return NULL;
 }
 
@@ -116,45 +138,33 @@ static int is_header(const Line *l)
     return 1;
 }
 
-/// Columns are taken by their place, so a header that tells of other ones is refused.
-static const char *check_header(const CUDABoxReader *r, const Line *l)
-{
-    for (int i = 0; i < l->count; i++) {
-        char name[32];
-
-        av_strlcpy(name, l->field[i].text, FFMIN(l->field[i].length + 1, sizeof(name)));
-        if (av_match_name(name, "x2,xmax,x_max,right,bb_right") ||
-            (!r->is_yolo && (av_match_name(name, "cx,xc,x_center,x_centre,center_x,centre_x,xcenter") ||
-                             (i == MOT_ID && av_stristart(name, "frame", NULL)) ||
-                             (i != MOT_WIDTH && l->count <= 10 && av_match_name(name, "w,width,bb_width")))))
-            return r->is_yolo ? "the columns must be " YOLO_FORM : "the columns must be " MOT_FORM;
-    }
-    return NULL;
-}
-
 /// @return 1 if it took a box, 0 if the line has none, or an error, for which *fault may have words
 static int take_line(CUDABoxReader *r, const char *text, int frame, int is_first, const char **fault)
 {
     char class[16] = "";
-    Line l         = {0};
+    CUDABoxColumns columns;
+    CUDASighting sighting;
+    Line l;
 
     av_strstart(text, "\xef\xbb\xbf", &text);
     if (!text[strspn(text, " \t,;")] || text[strspn(text, " \t")] == '#')
         return 0;
     l.count = ff_cuda_split_fields(text, l.field);
     if (is_first && is_header(&l))
-        return (*fault = check_header(r, &l)) ? AVERROR_INVALIDDATA : 0;
+        return (*fault = ff_cuda_name_columns(&r->columns, r->is_yolo, l.field, l.count)) ? AVERROR_INVALIDDATA : 0;
+    columns = columns_of(r, &l);
     if (r->nb_read++ == CUDA_MAX_BOXES)
         *fault = "there are more than " AV_STRINGIFY(CUDA_MAX_BOXES) " boxes. Split the clip";
     else
-        *fault = r->is_yolo ? read_yolo(&l, frame) : read_mot(r, &l);
+        *fault = read_box(r, &l, &columns, frame, &sighting);
     if (*fault)
         return AVERROR_INVALIDDATA;
-    if (r->choice->classes && is_whole(l.class))
-        snprintf(class, sizeof(class), "%.0f", l.class);
+    r->has_scores |= r->is_yolo || (sighting.confidence != 0 && sighting.confidence != 1);
+    r->has_other_form |= l.count != TRUTH_COLUMNS;
+    if (r->choice->classes && is_whole(r->last_class = optional(&l, &columns, BOX_CLASS)))
+        snprintf(class, sizeof(class), "%.0f", r->last_class);
     r->has_classes |= !!*class;
-    return ff_cuda_box_is_chosen(r->choice, l.confidence, *class ? class : NULL) &&
-                   ff_cuda_tracks_add(r->tracks, l.sighting) < 0
+    return ff_cuda_box_is_chosen(r->choice, NAN, *class ? class : NULL) && ff_cuda_tracks_add(r->tracks, sighting) < 0
                ? AVERROR(ENOMEM)
                : 1;
 }
@@ -166,6 +176,7 @@ int ff_cuda_read_box_file(CUDABoxReader *r, FILE *file, const char *name, int fr
     int64_t number = 1, bytes = 0;
     int length = 0, has_boxes = 0, ret = 0;
 
+    r->columns = ff_cuda_usual_columns(r->is_yolo);
     for (int c = 0, before; c != EOF && ret >= 0; bytes++) {
         before = c;
         c      = getc_unlocked(file);
@@ -247,6 +258,36 @@ static int read_matches(CUDABoxReader *r, const char *pattern, const char *mark)
     return ret;
 }
 
+/**
+ * What only the whole file tells. In ground truth, column 7 is 1 for a box that counts and 0 for one that is ignored,
+ * and both are people. MOTChallenge counts its pixels from 1 and CVAT from 0; corners that are named may do either.
+ */
+static void settle(CUDABoxReader *r)
+{
+    const int is_truth = !r->has_scores && !r->has_other_form;
+    const int origin   = r->is_yolo ? 0 : abs(r->first_pixel);
+    const float least  = av_clipd(r->choice->min_confidence, -FLT_MAX, FLT_MAX); // rounded as the boxes' are
+    CUDATracks *t      = r->tracks;
+
+    if (!r->has_scores && r->nb_read && r->choice->min_confidence > 0)
+        av_log(r->log, AV_LOG_WARNING,
+               "min_confidence is not used: the file's column for it has only 0 and 1, as in ground truth.\n");
+    r->has_grown       = !r->is_yolo && r->first_pixel < 0 && (is_truth || r->columns.are_named);
+    r->most_confidence = -INFINITY;
+    r->nb_of_class     = t->count;
+    t->count           = 0;
+    for (int n = 0; n < r->nb_of_class; n++) {
+        CUDASighting s = t->at[n];
+
+        s.confidence       = r->has_scores ? s.confidence : NAN;
+        r->most_confidence = fmax(r->most_confidence, s.confidence);
+        for (int i = 0; i < 4; i++)
+            s.box[i] -= i >= 2 && r->has_grown && t->at[n].box[i] > t->at[n].box[i - 2] ? 0 : origin;
+        if (!(s.confidence < least))
+            t->at[t->count++] = s;
+    }
+}
+
 int ff_cuda_read_boxes(CUDABoxReader *r, const char *path)
 {
     const char *mark = strrchr(path, '%');
@@ -254,5 +295,8 @@ int ff_cuda_read_boxes(CUDABoxReader *r, const char *path)
 
     r->is_yolo = mark && !strchr(mark, '/') && mark[1 + strspn(mark + 1, DIGITS)] == 'd';
     ret        = r->is_yolo ? read_matches(r, path, mark) : read_path(r, path, 0);
-    return ret < 0 ? ret : ff_cuda_tracks_sort(r->log, r->tracks);
+    if (ret < 0)
+        return ret;
+    settle(r);
+    return ff_cuda_tracks_sort(r->log, r->tracks);
 }

@@ -10,6 +10,7 @@
 
 #include <stdio.h>
 
+#include "regions/box_columns.h"
 #include "regions/tracks.h"
 
 typedef struct CUDABoxChoice {
@@ -23,18 +24,24 @@ int ff_cuda_box_is_chosen(const CUDABoxChoice *choice, double confidence, const 
 typedef struct CUDABoxReader {
     void *log;
     const CUDABoxChoice *choice;
-    int least_frame;
+    int least_frame, frame_step;
+    int first_pixel; ///< MOT's number for it; or -1 for 1, and for boxes that cover both where it may be 0
     CUDATracks *tracks;
 
-    int is_yolo;     ///< then boxes are in fractions of the picture, and else in pixels from 0
-    int has_classes; ///< found only if some are to be chosen
-    int nb_read;     ///< with those that were not chosen
+    int is_yolo; ///< then boxes are in fractions of the picture, and else in pixels from 0
+    CUDABoxColumns columns;
+    int nb_read, nb_of_class; ///< all boxes, and those of the chosen classes
+    int has_classes;          ///< found only if some are to be chosen
+    int has_scores;           ///< else column 7 is the flag of ground truth, and no confidence
+    int has_other_form;       ///< a line lacks the nine columns of ground truth
+    int has_grown;            ///< to cover both origins
+    double most_confidence, last_class;
 } CUDABoxReader;
 
-/// Reads a MOT file, or all YOLO files whose names match a pattern with %d, and sorts the boxes.
+/// Reads a MOT file, or all YOLO files whose names match a pattern with %d, and chooses and sorts the boxes.
 int ff_cuda_read_boxes(CUDABoxReader *r, const char *path);
 
-/// Reads one open file. frame is for YOLO.
+/// Reads one open file, and chooses by class alone. frame is for YOLO.
 int ff_cuda_read_box_file(CUDABoxReader *r, FILE *file, const char *name, int frame);
 
 #endif /* AVFILTER_CUDA_REGIONS_BOX_FILE_H */

@@ -6,6 +6,7 @@
  */
 
 #include <math.h>
+#include <string.h>
 
 #include "libavutil/avstring.h"
 #include "libavutil/detection_bbox.h"
@@ -24,16 +25,20 @@ static const char *motion_key(const AVFrame *frame, const char *name)
 }
 
 /// @param text inclusive boxes as x1,y1,x2,y2, joined by '|'
-static int add_regions(void *log, CUDATracks *tracks, const char *text, int number)
+static int add_regions(void *log, CUDATracks *tracks, const char *text, int number, const CUDABoxMap *map)
 {
     int ret = 0;
 
     for (int x1, y1, x2, y2, used; text && *text && ret >= 0; text += used + !!text[used]) {
+        double box[4];
+
         if (av_sscanf(text, "%5d,%5d,%5d,%5d%n", &x1, &y1, &x2, &y2, &used) < 4) {
             av_log(log, AV_LOG_ERROR, "Cannot read the frame's regions: '%.100s'.\n", text);
             return AVERROR_INVALIDDATA;
         }
-        ret = ff_cuda_tracks_add(tracks, (CUDASighting){number, -1, {x1, y1, x2 + 1, y2 + 1}});
+        memcpy(box, (double[]){x1, y1, x2 + 1, y2 + 1}, sizeof(box));
+        ff_cuda_map_box(map, box);
+        ret = ff_cuda_tracks_add(tracks, (CUDASighting){number, -1, {box[0], box[1], box[2], box[3]}});
     }
     return ret;
 }
@@ -42,15 +47,24 @@ static int add_motion(void *log, CUDATracks *tracks, const AVFrame *frame, int n
 {
     static const char *const edges[] = {"x1", "y1", "x2", "y2"};
     char all[64]                     = "";
+    CUDAStamp stamp;
     int ret;
 
+    ff_cuda_stamp_read(&stamp, frame, CUDA_REGIONS);
     if (motion_key(frame, "nb_regions"))
-        return (ret = add_regions(log, tracks, motion_key(frame, "regions"), number)) < 0
+        return (ret = add_regions(log, tracks, motion_key(frame, "regions"), number, &stamp.map)) < 0
                    ? ret
-                   : add_regions(log, tracks, motion_key(frame, "more_regions"), number);
+                   : add_regions(log, tracks, motion_key(frame, "more_regions"), number, &stamp.map);
     for (int i = 0; i < 4 && motion_key(frame, edges[i]); i++)
         av_strlcatf(all, sizeof(all), "%s%s", i ? "," : "", motion_key(frame, edges[i]));
-    return add_regions(log, tracks, all, number);
+    return add_regions(log, tracks, all, number, &stamp.map);
+}
+
+int ff_cuda_carries(const AVFrame *frame, enum CUDABoxKind kind)
+{
+    return ff_cuda_stamp_read(&(CUDAStamp){0}, frame, kind) ||
+           (kind == CUDA_REGIONS ? !!motion_key(frame, "changed")
+                                 : !!av_frame_get_side_data(frame, AV_FRAME_DATA_DETECTION_BBOXES));
 }
 
 int ff_cuda_carried_boxes(void *log, CUDATracks *tracks, const CUDABoxChoice *choice, const AVFrame *frame, int number)
@@ -71,5 +85,5 @@ int ff_cuda_carried_boxes(void *log, CUDATracks *tracks, const CUDABoxChoice *ch
             ret = ff_cuda_tracks_add(tracks,
                                      (CUDASighting){number, -1, {b->x, b->y, (float)b->x + b->w, (float)b->y + b->h}});
     }
-    return ret < 0 ? ret : list || motion_key(frame, "changed");
+    return ret < 0 || !list ? ret : list->nb_bboxes;
 }

@@ -11,8 +11,12 @@
 #include "libavutil/frame.h"
 
 #include "regions/box_file.h"
+#include "regions/stamp.h"
 
-/// Adds them under this frame number. Returns whether the frame has any report, even an empty one.
+/// Whether the frame has a report of this kind, even an empty one.
+int ff_cuda_carries(const AVFrame *frame, enum CUDABoxKind kind);
+
+/// Adds them under this frame number. Returns the number of detections, chosen or not.
 int ff_cuda_carried_boxes(void *log, CUDATracks *tracks, const CUDABoxChoice *choice, const AVFrame *frame, int number);
 
 #endif /* AVFILTER_CUDA_REGIONS_CARRIED_H */

@@ -47,6 +47,8 @@ static char separator_of(const char *line)
 {
     if (strchr(line, ';'))
         return ';';
+    if (av_tolower(line[*line == '"']) != av_toupper(line[*line == '"'])) // names may have blanks, and have no decimals
+        return strchr(line, ',') ? ',' : strchr(line, '\t') ? '\t' : ' ';
     for (const char *at = line; (at = strpbrk(at, BLANKS));) {
         const char before = at[-1];
 

@@ -8,7 +8,7 @@
 #ifndef AVFILTER_CUDA_REGIONS_FIELDS_H
 #define AVFILTER_CUDA_REGIONS_FIELDS_H
 
-#define CUDA_MAX_FIELDS 12
+#define CUDA_MAX_FIELDS 32
 
 typedef struct CUDAField {
     const char *text; ///< not ended by a null

@@ -99,6 +99,14 @@ int ff_cuda_polygons_have_pixels(const CUDAPolygons *list)
     return 0;
 }
 
+void ff_cuda_polygons_to_percent(CUDAPolygons *list, int width, int height)
+{
+    for (CUDACorner *c = list->corner; c < list->corner + list->first[list->count]; c++)
+        for (int axis = 0; axis < 2; axis++)
+            if (!c->is_percent[axis]++)
+                c->at[axis] *= 100.0 / (axis ? height : width);
+}
+
 static double in_pixels(const CUDACorner *corner, int axis, int size)
 {
     const double at = corner->at[axis];

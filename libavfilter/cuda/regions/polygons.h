@@ -35,6 +35,9 @@ int ff_cuda_polygons_parse(void *log, CUDAPolygons *list, const char *text);
 /// Whether any corner is given in pixels, and so is right for only one size. 0 is the same in percent.
 int ff_cuda_polygons_have_pixels(const CUDAPolygons *list);
 
+/// Turns corners in pixels of a picture of this size into percent.
+void ff_cuda_polygons_to_percent(CUDAPolygons *list, int width, int height);
+
 /// The left, top, right and bottom of polygon i in a picture of this size, in pixels. They may lie outside it.
 void ff_cuda_polygon_bounds(const CUDAPolygons *list, int i, int width, int height, double bounds[4]);
 

@@ -16,8 +16,9 @@
 
 typedef struct CUDASighting {
     int frame;
-    int id;       ///< negative if it is not tracked
-    float box[4]; ///< left, top, right and bottom
+    int id;           ///< negative if it is not tracked
+    float box[4];     ///< left, top, right and bottom
+    float confidence; ///< NaN if it is not known
 } CUDASighting;
 
 typedef struct CUDABridge {

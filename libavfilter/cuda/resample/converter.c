@@ -2,7 +2,7 @@
 
 /**
  * @file
- * Chooses and launches the kernels that scale, turn and convert a picture.
+ * Chooses and launches the kernels that scale, rotate and convert a picture.
  */
 
 #include <assert.h>
@@ -23,7 +23,7 @@ CUDA_KERNEL(scale_rows_to_planes);
 CUDA_KERNEL(convert_pixels);
 CUDA_KERNEL(recolour_pixels);
 CUDA_KERNEL(tone_map_p010);
-CUDA_KERNEL(turn_pixels);
+CUDA_KERNEL(rotate_pixels);
 CUDA_KERNEL(scale_rows_to_pixels);
 CUDA_KERNEL(scale_rows_to_packed);
 
@@ -52,15 +52,16 @@ static Axis axis_of(const CUDAImage *image, int is_chroma, int vertical)
 }
 
 /// The output's axis that a stored one becomes.
-static int turned(const Job *j, int vertical)
+static int output_axis(const Job *j, int vertical)
 {
-    return vertical ^ !!(j->c->turn & CUDA_TRANSPOSE);
+    return vertical ^ !!(j->c->orientation & CUDA_TRANSPOSE);
 }
 
 static int resamples(const Job *j, int is_chroma)
 {
     for (int vertical = 0; vertical < 2; vertical++) {
-        const Axis in = axis_of(j->src, is_chroma, vertical), out = axis_of(j->dst, is_chroma, turned(j, vertical));
+        const Axis in  = axis_of(j->src, is_chroma, vertical),
+                   out = axis_of(j->dst, is_chroma, output_axis(j, vertical));
 
         if (in.pixels != out.pixels || in.spacing != out.spacing || j->c->bars[vertical])
             return 1;
@@ -70,9 +71,10 @@ static int resamples(const Job *j, int is_chroma)
 
 static Taps taps_for(const Job *j, int is_chroma, int vertical)
 {
-    const Axis in  = axis_of(j->src, is_chroma, vertical);
-    const Axis out = axis_of(j->dst, is_chroma && j->keeps_components, turned(j, vertical));
-    const int bar = j->c->bars[turned(j, vertical)], flips = j->c->turn & (vertical ? CUDA_FLIP_Y : CUDA_FLIP_X);
+    const Axis in      = axis_of(j->src, is_chroma, vertical);
+    const Axis out     = axis_of(j->dst, is_chroma && j->keeps_components, output_axis(j, vertical));
+    const int bar      = j->c->bars[output_axis(j, vertical)],
+              flips    = j->c->orientation & (vertical ? CUDA_FLIP_Y : CUDA_FLIP_X);
     const double ratio = (flips ? -1.0 : 1.0) * in.pixels / (out.pixels - 2 * bar);
 
     return ff_cuda_taps(j->dev, &j->c->taps[is_chroma][vertical],
@@ -94,8 +96,8 @@ static int describe_source(const Job *j, ConvertSource *s)
     const float *real                 = s->to_rgb.real;
     int ret;
 
-    s->image = *j->src;
-    s->turn  = j->c->turn;
+    s->image       = *j->src;
+    s->orientation = j->c->orientation;
     if (!j->keeps_components && (ret = ff_cuda_yuv_to_rgb(j->dev->log, &s->to_rgb, j->src, j->from)) < 0)
         return ret;
     s->image.has_alpha &= j->dst->has_alpha;
@@ -203,12 +205,13 @@ static int write_pixels(const Job *j, const ConvertSource *source, int scales)
                        ff_cuda_run_grid(j->dst->plane[0].width * CUDA_RUN, j->dst->plane[0].height), &args);
         return 0;
     }
-    if (scales || source->turn)
-        kernel = scales ? &scale_rows_to_pixels : &turn_pixels;
+    if (scales || source->orientation)
+        kernel = scales ? &scale_rows_to_pixels : &rotate_pixels;
     else if (j->src->format == AV_PIX_FMT_P010 && j->dst->format == AV_PIX_FMT_NV12 && args.recolour.tone &&
              args.recolour.to_bt1886)
         kernel = &tone_map_p010;
-    ff_cuda_launch(j->dev, kernel, ff_cuda_store_grid(j->dev, j->dst, scales || source->turn ? 4 : CUDA_RUN, 6), &args);
+    ff_cuda_launch(j->dev, kernel, ff_cuda_store_grid(j->dev, j->dst, scales || source->orientation ? 4 : CUDA_RUN, 6),
+                   &args);
     return 0;
 }
 
@@ -221,7 +224,7 @@ static int same_matrix(const AVFrame *a, const AVFrame *b)
 
 static int is_copy(const Job *j)
 {
-    return !j->c->turn && j->src->format == j->dst->format &&
+    return !j->c->orientation && j->src->format == j->dst->format &&
            ff_cuda_code_range(j->src, j->from, 0).span == ff_cuda_code_range(j->dst, j->to, 0).span;
 }
 

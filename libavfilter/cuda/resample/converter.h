@@ -2,7 +2,7 @@
 
 /**
  * @file
- * Scales, turns and converts a picture: in one pass over memory if nothing is
+ * Scales, rotates and converts a picture: in one pass over memory if nothing is
  * resampled, and else in two.
  */
 
@@ -16,8 +16,8 @@
 typedef struct CUDAConverter {
     int scaler; ///< option
     CUDARecolour recolour;
-    int turn;    ///< CUDATurn flags
-    int bars[2]; ///< black columns at each side of the output, and black rows above and below; even
+    int orientation; ///< CUDAOrientation flags
+    int bars[2];     ///< black columns at each side of the output, and black rows above and below; even
 
     CUDATaps taps[2][2]; ///< [is chroma][is vertical]
     CUDABuffer columns[4], noise;

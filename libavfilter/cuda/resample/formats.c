@@ -45,3 +45,16 @@ enum AVPixelFormat ff_cuda_nearest_format(CUDADevice *dev, const CUDAImage *imag
     av_hwframe_constraints_free(&constraints);
     return best;
 }
+
+int ff_cuda_nvenc_takes(enum AVPixelFormat format, int is_decoded)
+{
+    CUDAImage im;
+
+    if (ff_cuda_image_describe(&im, format, 1, 1) < 0 || im.layout == CUDA_PACKED)
+        return 1;
+    if (im.has_alpha || im.is_rgb || im.depth + im.shift != 8 * im.bytes)
+        return 0;
+    if (im.log2_chroma_w != im.log2_chroma_h)
+        return is_decoded && im.layout == CUDA_SEMI_PLANAR;
+    return im.layout == (im.log2_chroma_w ? CUDA_SEMI_PLANAR : CUDA_PLANAR) || format == AV_PIX_FMT_YUV420P;
+}

@@ -2,17 +2,17 @@
 
 /**
  * @file
- * The eight ways to turn and mirror a picture.
+ * The eight ways to rotate and flip a picture.
  */
 
-#ifndef AVFILTER_CUDA_CORE_TURN_ARGS_H
-#define AVFILTER_CUDA_CORE_TURN_ARGS_H
+#ifndef AVFILTER_CUDA_CORE_ORIENTATION_ARGS_H
+#define AVFILTER_CUDA_CORE_ORIENTATION_ARGS_H
 
 /// What makes a stored picture upright: first the flips, and then the transposition.
-enum CUDATurn {
+enum CUDAOrientation {
     CUDA_FLIP_X = 1,    ///< left for right
     CUDA_FLIP_Y = 2,    ///< top for bottom
     CUDA_TRANSPOSE = 4, ///< rows for columns
 };
 
-#endif /* AVFILTER_CUDA_CORE_TURN_ARGS_H */
+#endif /* AVFILTER_CUDA_CORE_ORIENTATION_ARGS_H */

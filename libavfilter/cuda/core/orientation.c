@@ -10,9 +10,9 @@
 #include "libavutil/display.h"
 #include "libavutil/error.h"
 
-#include "core/turn.h"
+#include "core/orientation.h"
 
-int ff_cuda_turn_by(const int32_t *matrix)
+int ff_cuda_orientation(const int32_t *matrix)
 {
     const int32_t *m     = matrix;
     const double degrees = m ? round(av_display_rotation_get(m)) : NAN;

@@ -1,0 +1,171 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * Measures each frame against its reference.
+ */
+
+#include "libavutil/common.h"
+#include "libavutil/mem.h"
+
+#include "motion/meter.h"
+
+#define RELEARN_TIME AV_TIME_BASE ///< for which the model bears too much change, since a van may fill the view
+
+static const CUDAImage *saved_image(const MotionMeter *m, const SavedFrame *saved)
+{
+    return saved->is_previous ? &m->previous : &saved->copy.image;
+}
+
+/// Before the previous frame is replaced: keeps the current frame, or else what was kept.
+static void keep(CUDADevice *dev, MotionMeter *m, SavedFrame *saved, int current)
+{
+    if (saved->is_previous && !current)
+        ff_cuda_scratch_copy(dev, &saved->copy, &m->previous);
+    saved->is_previous = current;
+}
+
+/// A frame that is sent on as it is must be copied, so that it stays writable downstream.
+static void remember(CUDADevice *dev, MotionMeter *m, const MeterJob *job)
+{
+    av_frame_unref(m->previous_frame);
+    if (m->output == OUTPUT_SOURCE || job->image->plane[0].data != job->frame->data[0]) {
+        m->previous = *ff_cuda_scratch_copy(dev, &m->previous_copy, job->image);
+    } else {
+        m->previous = *job->image;
+        ff_cuda_fail(dev, av_frame_ref(m->previous_frame, job->frame));
+    }
+}
+
+void ff_cuda_meter_restart(CUDADevice *dev, MotionMeter *m, const MeterJob *job, int64_t time)
+{
+    remember(dev, m, job);
+    if (m->ref == REF_BACKGROUND)
+        ff_cuda_framediff_follow(dev, &m->framediff, job->image, 1);
+    if (m->ref == REF_MODEL)
+        ff_cuda_fail(dev, ff_cuda_model_start(dev, &m->model, job->image, job->frame, 0));
+    m->held.is_previous  = m->ref == REF_HELD;
+    m->moved.is_previous = 1;
+    m->calm_time = m->time = time;
+}
+
+static const CUDAImage *choose_reference(const MotionMeter *m, const MeterJob *job)
+{
+    switch (m->ref) {
+    case REF_INPUT:
+        return job->partner;
+    case REF_BACKGROUND:
+        return &m->framediff.background.image;
+    case REF_HELD:
+        return saved_image(m, &m->held);
+    case REF_MODEL:
+        return NULL;
+    default:
+        return &m->previous;
+    }
+}
+
+/// Makes the mask and its regions, and draws the output.
+static int find_changes(CUDADevice *dev, MotionMeter *m, const MeterJob *job, const CUDAImage *reference,
+                        int64_t elapsed)
+{
+    CUDAFrameDiff *d  = &m->framediff;
+    const int regions = FFMAX(m->max_regions, m->min_area > 1);
+    int ret;
+
+    if (reference)
+        ret = ff_cuda_framediff_compare(dev, d, job->image, reference, m->output == OUTPUT_DIFF ? job->out : NULL,
+                                        regions || m->output == OUTPUT_MASK || m->output == OUTPUT_OVERLAY);
+    else if ((ret = ff_cuda_model_step(dev, &m->model, job->image, job->frame, (double)d->threshold / METER_THRESHOLD,
+                                       (double)elapsed / AV_TIME_BASE)) >= 0)
+        ret = ff_cuda_framediff_by_model(dev, d, &m->model, regions, m->min_area);
+    if (ret < 0)
+        return ret;
+    if (regions && reference)
+        ff_cuda_label(dev, &d->labels, &d->results->regions, &d->mask, regions, m->min_area, 0);
+    if (m->output == OUTPUT_OVERLAY)
+        ff_cuda_framediff_tint(dev, d, job->out, job->image, job->tint);
+    if (m->output == OUTPUT_MASK)
+        ff_cuda_framediff_draw(dev, d, job->out, job->is_full_range);
+    return 0;
+}
+
+/// Differences go by the previous frame or the partner; freezes by the last frame that moved. No two are taken twice.
+static int read_figures(CUDADevice *dev, MotionMeter *m, const MeterJob *job, const CUDAImage *reference,
+                        MotionFigures *f)
+{
+    CUDAFrameDiff *d       = &m->framediff;
+    const CUDAImage *image = job->image, *before = m->ref == REF_INPUT ? reference : &m->previous;
+    const CUDAImage *moved = saved_image(m, &m->moved);
+    const int scene        = before == reference ? 0 : ff_cuda_framediff_sum(dev, d, image, before);
+    const int drift        = moved == before ? scene : ff_cuda_framediff_sum(dev, d, image, moved);
+    FrameDiffResults r;
+
+    if (ff_cuda_framediff_fetch(dev, d, &r) < 0)
+        return dev->error;
+    m->regions         = r.regions;
+    f->box             = r.totals[0].changed;
+    f->changed         = (double)f->box.area / FFMAX(d->pixels, 1);
+    f->has_motion      = f->changed > m->min_changed && (m->min_area == 1 || r.regions.box[0].area);
+    f->difference      = ff_cuda_framediff_mean(d, &r.totals[scene], image, image->nb_planes);
+    f->luma_difference = ff_cuda_framediff_mean(d, &r.totals[scene], image, 1);
+    f->is_still = !f->is_first && ff_cuda_framediff_mean(d, &r.totals[drift], image, image->nb_planes) <= m->noise;
+    return 0;
+}
+
+static int learn(CUDADevice *dev, MotionMeter *m, const MeterJob *job, MotionFigures *f)
+{
+    if (f->changed <= m->relearn)
+        m->calm_time = f->time;
+    if (m->ref == REF_BACKGROUND) {
+        f->has_relearned = f->changed > m->relearn;
+        ff_cuda_framediff_follow(dev, &m->framediff, job->image, f->has_relearned ? 1 : m->rate);
+    }
+    if (m->ref == REF_MODEL && (f->has_relearned = f->time - m->calm_time >= RELEARN_TIME))
+        return ff_cuda_model_start(dev, &m->model, job->image, job->frame, 0);
+    return 0;
+}
+
+int ff_cuda_meter_measure(CUDADevice *dev, MotionMeter *m, const MeterJob *job, MotionFigures *figures)
+{
+    const CUDAImage *reference = choose_reference(m, job);
+    const int64_t elapsed      = figures->time > m->time ? figures->time - m->time : figures->duration;
+    int ret;
+
+    m->time = figures->time;
+    if ((ret = dev->error) < 0 || (ret = find_changes(dev, m, job, reference, elapsed)) < 0 ||
+        (ret = read_figures(dev, m, job, reference, figures)) < 0)
+        return ret;
+    return learn(dev, m, job, figures);
+}
+
+void ff_cuda_meter_advance(CUDADevice *dev, MotionMeter *m, const MeterJob *job, const MotionFigures *figures)
+{
+    const int has_changed = m->drops ? figures->has_motion : figures->changed > m->min_changed;
+
+    keep(dev, m, &m->held, m->ref == REF_HELD && (figures->is_first || has_changed));
+    keep(dev, m, &m->moved, !figures->is_still);
+    remember(dev, m, job);
+}
+
+void ff_cuda_read_lattice(CUDADevice *dev, float *points, int side, const CUDAImage *image)
+{
+    CUDAPlane rows  = image->plane[0];
+    const int pitch = rows.width * rows.step, spacing = FFMAX(rows.height / side, 1);
+    uint8_t *bytes = av_calloc(pitch, side);
+
+    rows.data += (ptrdiff_t)(spacing / 2) * rows.pitch;
+    rows.pitch *= spacing;
+    rows.height = FFMIN(rows.height, side);
+    ff_cuda_fail(dev, bytes ? 0 : AVERROR(ENOMEM));
+    ff_cuda_download_plane(dev, bytes, pitch, &rows);
+    for (int i = 0; i < side * side; i++) {
+        const int x  = (2 * (i % side) + 1) * rows.width / (2 * side),
+                  at = i / side % rows.height * pitch + x * rows.step;
+
+        points[i] = !bytes              ? 0
+                    : image->bytes == 2 ? *(const uint16_t *)&bytes[at] >> image->shift
+                                        : bytes[at + image->is_rgb];
+    }
+    av_free(bytes);
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * @file
+ * framediff_cuda's findings as frame metadata and as lines of JSON. The frame is optional for news.
+ */
+
+#ifndef AVFILTER_CUDA_MOTION_REPORT_H
+#define AVFILTER_CUDA_MOTION_REPORT_H
+
+#include <stdio.h>
+
+#include "core/keys.h"
+#include "motion/events.h"
+#include "motion/freezes.h"
+#include "regions/label_args.h"
+
+typedef struct MotionReport {
+    const CUDAKeys *keys;
+    FILE *events; ///< optional
+    double last_mafd;
+} MotionReport;
+
+/// @param regions optional
+void ff_cuda_report_figures(MotionReport *r, AVFrame *frame, const MotionFigures *figures, const RegionList *regions);
+
+void ff_cuda_report_motion(const MotionReport *r, AVFrame *frame, const EventNews *news, const MotionEvent *current);
+void ff_cuda_report_freeze(const MotionReport *r, AVFrame *frame, const FreezeNews *news);
+void ff_cuda_report_cut(const MotionReport *r, AVFrame *frame, const MotionFigures *figures);
+
+#endif /* AVFILTER_CUDA_MOTION_REPORT_H */

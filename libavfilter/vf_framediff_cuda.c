@@ -41,7 +41,7 @@ typedef struct FrameDiffCUDAContext {
     CUDAFilter f;
     int planes, dilate, empty_scene, closes_gaps;
     int64_t least_duration;
-    char *ignore, *watch;
+    char *ignore, *watch, *name;
     uint8_t color[4];
 
     MotionMeter meter;
@@ -112,9 +112,9 @@ static int configure(AVFilterContext *ctx)
         s->f.out_format = CUDA_PASS_THROUGH;
     s->f.sizes_may_differ = s->empty_scene; // after the first size, the scene is no longer used
     s->h.gate.capacity    = av_clip64(MAX_HELD_BYTES / bytes, 1, MAX_HELD_FRAMES);
-    s->report             = (MotionReport){&s->f.keys, s->h.events_file.file};
-    s->zones_changed      = 1;
-    s->has_started        = 0;
+    s->report = (MotionReport){&s->f.keys, s->h.events_file.file, s->h.events_file.appends, s->name, s->h.latest.time};
+    s->zones_changed = 1;
+    s->has_started   = 0;
     return s->meter.ref == REF_INPUT && !s->f.nb_taken ? check_formats(ctx) : 0;
 }
 
@@ -321,7 +321,7 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     CUDAFilter *f           = &s->f;
     MotionMeter *m          = &s->meter;
     MotionFigures *figures  = &s->h.latest;
-    MeterJob job            = {&f->in[0], in, &f->in[!!second], &f->out}; // without a partner, it is its own
+    MeterJob job = {&f->in[0], in, &f->in[!!second], &f->out, &s->zones.watch}; // without a partner, it is its own
     enum CutVerdict verdict = CUT_NONE;
     int ret;
 
@@ -377,6 +377,8 @@ static av_cold int init(AVFilterContext *ctx)
         av_log(ctx, AV_LOG_ERROR, "empty_scene needs ref=model.\n");
         return AVERROR(EINVAL);
     }
+    if (ff_cuda_report_check_name(ctx, s->name) < 0)
+        return AVERROR(EINVAL);
     if (m->max_regions < 0)
         m->max_regions = is_plain ? 0 : DEFAULT_REGIONS;
     if (m->ref == REF_MODEL && m->output == OUTPUT_DIFF)
@@ -458,6 +460,9 @@ static const AVOption framediff_cuda_options[] = {
     CUDA_CHOICE("key_frames", "cuts",   "each cut",                                          KEY_AT_CUTS),
     CUDA_CHOICE("key_frames", "events", "the start of each motion event, or of its pre_roll", KEY_AT_EVENTS),
     { "close_gaps",  "take the time of dropped frames out of the timestamps; sets drop", OFFSET(closes_gaps), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_OPTION },
+    { "live",        "append to events_file, give each line the time of day, and tell of motion as it starts", OFFSET(h.events_file.appends), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_OPTION },
+    { "name",        "the camera's name, for each line of events_file", OFFSET(name), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
+    { "interval",    "with live, how often motion that goes on is told of; 0 for never", OFFSET(h.events.interval), AV_OPT_TYPE_DURATION, { .i64 = 60 * AV_TIME_BASE }, 0, INT64_MAX, CUDA_COMMAND },
     CUDA_PAIRING_OPTIONS,
     { NULL }
 };

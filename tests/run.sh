@@ -5,6 +5,9 @@
 # folder, and is empty on a GPU. The test NVENC, in the folder NVENC, stands in where there is no real one.
 set -eu
 
+# What the filters say where FFmpeg lacks a fix. A test that meets one is skipped, if tests/skips expects that.
+CURES='The video changed in mid-stream|does not announce rotation or cropping|has no float CUDA frames'
+
 list() {
     "$CHECK" | sed 's/^/check-/'
     sed -n 's/^\([a-z][^ ]*\) .*/fate-\1/p' tests/fate/*.txt
@@ -33,6 +36,10 @@ run_one() {
     name=$1
     shift
     timeout -k 5 "${TEST_TIMEOUT:-400}" "$@" >"$TMP.log" 2>&1 </dev/null || status=$?
+    if [ $status -ne 0 ] && [ "${FIXES:-1}" = 0 ] && cure=$(grep -m 1 -oE "$CURES" "$TMP.log"); then
+        echo "it stops with an error that names the cure: $cure" >>"$TMP.log"
+        status=77
+    fi
     if [ $status -eq 77 ] && ! may_skip "$name"; then
         echo "tests/skips does not expect this skip on such a machine ($MACHINE)." >>"$TMP.log"
         status=1

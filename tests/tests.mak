@@ -57,7 +57,7 @@ hostcuda:
 
 LEAN_CFLAGS = -std=c17 -D_DEFAULT_SOURCE -O2 -MMD -MP $(WARNINGS) -Wno-parentheses -Wno-pointer-sign \
               -I$(LEAN) -I$(TREE) -I$(HEADERS) -iquote tests -Ilibavfilter/cuda -Icuda
-LEAN_LIBS   = $(foreach l,avdevice avfilter avformat avcodec swscale,$(LEAN)/lib$(l)/lib$(l).a) \
+LEAN_LIBS   = $(foreach l,avdevice avfilter avformat avcodec swresample swscale,$(LEAN)/lib$(l)/lib$(l).a) \
               $(wildcard $(LEAN)/libpostproc/*.a) $(LEAN)/libavutil/libavutil.a
 SYSTEM_LIBS = -lz -lm -ldl -pthread
 ORACLES     = lcms2 gif zimg
@@ -152,6 +152,10 @@ test-slurm: lean
 	@tools/build/packages.sh install slurm
 	tests/system/slurm.sh $(LEAN)/ffmpeg
 
+test-cameras: samples
+	+@$(MAKE) -s hostcuda
+	tests/system/cameras.sh $(LEAN)/ffmpeg $(LEAN)/ffprobe
+
 test-browser: samples
 	+@$(SUBMAKE) -s $(TESTS)/check-plain
 	@tools/build/packages.sh install browser
@@ -174,7 +178,7 @@ test-bare: dist
 	tests/system/bare.sh
 
 .PHONY: hostcuda samples test test-long kit test-gpu bench compile compile-releases test-matrix \
-        test-stock fuzz test-slurm test-browser test-series test-dist test-bare
+        test-stock fuzz test-slurm test-cameras test-browser test-series test-dist test-bare
 
 # A family's own targets.
 include $(filter-out tests/tests.mak,$(wildcard tests/*.mak))

@@ -5,7 +5,7 @@
  * Filters on masks of one bit a pixel.
  */
 
-#include "motion/model_args.h"
+#include "motion/masks_args.h"
 #include "regions/box.cuh"
 
 /// The 32 pixels of a row from x on, which is inside it.
@@ -19,7 +19,7 @@ DEVICE uint32_t bits_from(const CUDAMask &mask, int x, int y)
 /// A warp makes a word. The square is cut at the edges.
 KERNEL(vote_on_mask, VoteArgs, CUDA_THREADS)
 {
-    const Vote v = either(a.vote, block_z());
+    const Vote &v = a.vote[block_z()];
     const int x = block_x() * 32 + lane_id(), y = block_y() * (CUDA_THREADS / 32) + warp_id(),
               word = y * v.in.words + block_x();
     const int left = greater(x - v.radius, 0), right = lesser(x + v.radius + 1, v.in.width);
@@ -79,15 +79,16 @@ KERNEL(close_mask, CloseArgs, CLOSE_THREADS)
         Span of[CLOSE_THREADS];
     };
     SHARED(Rows, rows);
-    const int row = thread_id() - 2 * CLOSE_RADIUS, y = block_y() * CLOSE_ROWS + row, word = y * a.in.words + block_x();
+    const Closing c = either(a.of, block_z());
+    const int row = thread_id() - 2 * CLOSE_RADIUS, y = block_y() * CLOSE_ROWS + row, word = y * c.in.words + block_x();
     Span inside, own;
 
 #pragma unroll
     for (int i = 0; i < 3; i++) {
         const int x = 32 * (block_x() + i - 1);
 
-        inside.w[i] = x >= 0 && (unsigned)y < (unsigned)a.in.height ? first_bits(a.in.width - x) : 0;
-        own.w[i] = inside.w[i] ? a.in.bits[word + i - 1] : 0;
+        inside.w[i] = x >= 0 && (unsigned)y < (unsigned)c.in.height ? first_bits(c.in.width - x) : 0;
+        own.w[i] = inside.w[i] ? c.in.bits[word + i - 1] : 0;
     }
     dilate(own, rows.of);
 #pragma unroll
@@ -95,7 +96,7 @@ KERNEL(close_mask, CloseArgs, CLOSE_THREADS)
         own.w[i] = ~own.w[i] & inside.w[i];
     dilate(own, rows.of);
     if (inside.w[1] && (unsigned)row < CLOSE_ROWS)
-        a.out[word] = (~own.w[1] & a.within[word]) | a.in.bits[word];
+        c.out[word] = (~own.w[1] & (c.within ? c.within[word] : inside.w[1])) | c.in.bits[word];
 }
 
 /// From cells to pixels, a thread a word.

@@ -52,7 +52,7 @@ void launch(const char *filter, int inputs, enum AVPixelFormat format, int width
 /// One format for each kind of loader.
 #define FOR_LOADERS(f)                                                                                             \
     for (const int *f = (const int[]){AV_PIX_FMT_NV12, AV_PIX_FMT_P010, AV_PIX_FMT_RGB32, AV_PIX_FMT_GBRPF32, -1}; \
-         *f >= 0; f++)
+         *f >= 0 && (*f != AV_PIX_FMT_GBRPF32 || has_fixes()); f++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 /// The same pixels, pal8 included.

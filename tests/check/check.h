@@ -9,6 +9,7 @@
 #define TESTS_CHECK_CHECK_H
 
 #include <stdint.h>
+#include <stdlib.h>
 
 #include "libavutil/attributes.h"
 #include "libavutil/common.h"
@@ -58,6 +59,8 @@ int random_in(int low, int high);
 
 /// A function of the test driver, or NULL on a GPU.
 void *driver_control(const char *name);
+
+static inline int has_fixes(void) { return !getenv("FIXES") || *getenv("FIXES") != '0'; }
 
 static inline int on_gpu(void) { return !driver_control("hostcuda_fail"); }
 

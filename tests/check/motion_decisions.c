@@ -11,6 +11,7 @@
 #include "motion/cuts.h"
 #include "motion/freezes.h"
 #include "motion/gate.h"
+#include "motion/visitors.h"
 
 #define TENTH 100000LL ///< of a second, for which each frame lasts
 
@@ -96,6 +97,38 @@ TEST(motion_freezes_have_a_least_duration)
             spans = text("%s %d+%d", spans, (int)(news.start / TENTH), (int)(news.duration / TENTH));
     }
     CHECK_TEXT(spans, " 2+5 7+5");
+}
+
+/// The frame at which a box of 20x20, with its left edge at these places, first counts as motion; or -1.
+static int first_motion(const int *left, int count)
+{
+    MotionVisitors visitors = {0};
+
+    for (int n = 0; n < count; n++) {
+        MotionFigures frame = {n * TENTH, TENTH, .has_motion = left[n] > 0};
+
+        ff_cuda_visitors_step(&visitors, &frame, &(CUDABox){~left[n], ~50, left[n] + 19, 69, 400}, &(uint64_t){0}, 1,
+                              320);
+        if (frame.has_motion) {
+            CHECK(frame.lead == n * TENTH);
+            return n;
+        }
+    }
+    return -1;
+}
+
+TEST(motion_needs_something_that_travels_or_stays)
+{
+    int walks[40], stands[40], swings[40], blinks[40];
+
+    for (int n = 0; n < 40; n++) {
+        walks[n]  = 50 + 5 * n;
+        stands[n] = 50 + n % 2;
+        swings[n] = 50 + 6 * abs(n % 4 - 2);
+        blinks[n] = n % 8 < 5 ? 50 : 0;
+    }
+    CHECK(first_motion(walks, 40) == 3 && first_motion(stands, 40) == 15);
+    CHECK(first_motion(swings, 40) < 0 && first_motion(blinks, 40) < 0);
 }
 
 /// The picture is a pattern of its shot's own, and opaque points at that letter.

@@ -140,7 +140,7 @@ enum AVPixelFormat any_format(int with_float)
 
     while (formats[count] != AV_PIX_FMT_NONE)
         count++;
-    choice = random_in(0, count - 1 + 2 * with_float);
+    choice = random_in(0, count - 1 + 2 * (with_float && has_fixes()));
     return choice < count ? formats[choice] : choice == count ? AV_PIX_FMT_GBRPF32 : AV_PIX_FMT_GBRAPF32;
 }
 

@@ -54,6 +54,8 @@ static AVFrame *pool_frame(const AVFrame *picture, int extra_width, int extra_he
     AVFrame *frame    = av_frame_alloc();
     AVHWFramesContext *frames;
 
+    if (depth_of(picture) == 32 && !has_fixes())
+        skip("float CUDA frames need the fixes to FFmpeg");
     CHECK(pool && frame);
     frames            = (AVHWFramesContext *)pool->data;
     frames->format    = AV_PIX_FMT_CUDA;
@@ -115,9 +117,32 @@ static void upload_plane(AVFrame *frame, const AVFrame *picture, int plane, int 
     CHECK(frame->buf[1 + plane] = av_buffer_create((uint8_t *)memory, pitch * rows, free_plane, hwctx, 0));
 }
 
+/// Without the fixes, FFmpeg's transfers leave out the last chroma row of an odd height.
+static void copy_last_chroma_row(const AVFrame *frame, const AVFrame *picture, int is_upload)
+{
+    const AVCUDADeviceContext *hwctx = ((AVHWFramesContext *)frame->hw_frames_ctx->data)->device_ctx->hwctx;
+    const CudaFunctions *cu          = hwctx->internal->cuda_dl;
+    CUcontext popped;
+
+    for (int i = 1; i < 3 && !has_fixes() && picture->height & log2_h(picture, 1) && picture->data[i]; i++) {
+        const CUdeviceptr there = (CUdeviceptr)frame->data[i] + (size_t)(picture->height / 2) * frame->linesize[i];
+        uint8_t *here           = picture->data[i] + (size_t)(picture->height / 2) * picture->linesize[i];
+        const size_t size       = av_image_get_linesize(picture->format, picture->width, i);
+
+        cu->cuCtxPushCurrent(hwctx->cuda_ctx);
+        if (is_upload)
+            cu->cuMemcpyHtoDAsync(there, here, size, hwctx->stream);
+        else
+            cu->cuMemcpyDtoHAsync(here, there, size, hwctx->stream);
+        cu->cuStreamSynchronize(hwctx->stream);
+        cu->cuCtxPopCurrent(&popped);
+    }
+}
+
 static AVFrame *transfer(AVFrame *frame, const AVFrame *picture)
 {
     CHECK(av_hwframe_transfer_data(frame, picture, 0) >= 0);
+    copy_last_chroma_row(frame, picture, 1);
     return frame;
 }
 
@@ -141,6 +166,7 @@ AVFrame *download(const AVFrame *frame, int *error)
         new_picture(((AVHWFramesContext *)frame->hw_frames_ctx->data)->sw_format, frame->width, frame->height);
 
     *error = av_hwframe_transfer_data(picture, frame, 0);
+    copy_last_chroma_row(frame, picture, 0);
     CHECK(av_frame_copy_props(picture, frame) >= 0);
     return *error < 0 ? NULL : picture;
 }

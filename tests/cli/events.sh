@@ -140,3 +140,19 @@ test_cuts_are_no_pans_or_flashes() {
         lutyuv=y=val*2+60:enable='eq(n,12)+between(n,90,92)',hwupload,framediff_cuda=events_file=events" -f null -
     equal "$(cuts events)" '31 61 181'
 }
+
+test_motion_bench_scores_labelled_clips() {
+    need_samples
+    mkdir kit clips
+    ln -s "$FFMPEG" kit/ffmpeg
+    ln -s "$ROOT/build/kit/motion-score" kit
+    stock -i "$SAMPLES/coffee.png" -lavfi "scale=160:96,setsar=1,format=yuv420p,loop=29:1,settb=1/10,setpts=N,fps=10[yard];
+        color=blue:s=24x24:r=10[box];[yard][box]overlay=x=t*30:y=60:shortest=1:enable='gte(t,1)'" -c:v mpeg4 -q:v 1 clips/right.mp4
+    cp clips/right.mp4 clips/wrong.mp4
+    stock -lavfi "color=s=160x96:r=10:d=3[yard];color=white:s=24x24:r=10[box];[yard][box]overlay=x=t*30:y=60:shortest=1:enable='gte(t,1)',
+        scale=out_range=pc,format=gray" -c:v ffv1 clips/right.truth.mkv
+    stock -lavfi color=s=160x96:r=10:d=3,scale=out_range=pc,format=gray -c:v ffv1 clips/wrong.truth.mkv
+    "$ROOT/tests/motion/bench.sh" kit clips | tee table
+    grep -E '^. right .* 0\.9[0-9]* . 1 . 0 .$' table
+    grep -E '^. wrong .* 0\.000 . 1 . 1 .$' table
+}

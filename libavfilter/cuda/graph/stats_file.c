@@ -25,10 +25,18 @@ static int report(AVFilterContext *ctx, const CUDAStatsFile *stats)
 
 int ff_cuda_stats_open(AVFilterContext *ctx, CUDAStatsFile *stats)
 {
+    const int mends  = stats->appends && ff_cuda_stats_is_stored(stats);
+    const char *mode = mends ? "a+" : stats->appends ? "a" : "w";
+
     if (!stats->path || stats->file)
         return 0;
-    stats->file = strcmp(stats->path, "-") ? avpriv_fopen_utf8(stats->path, "w") : stdout;
-    return stats->file ? 0 : report(ctx, stats);
+    stats->file = strcmp(stats->path, "-") ? avpriv_fopen_utf8(stats->path, mode) : stdout;
+    if (!stats->file)
+        return report(ctx, stats);
+    // A last line that a power cut has torn stays, but by itself.
+    if (mends && !fseek(stats->file, -1, SEEK_END) && getc(stats->file) != '\n' && !fseek(stats->file, 0, SEEK_END))
+        fputc('\n', stats->file);
+    return ff_cuda_stats_flush(ctx, stats);
 }
 
 int ff_cuda_stats_is_stored(const CUDAStatsFile *stats)

@@ -14,6 +14,7 @@
 
 typedef struct CUDAStatsFile {
     char *path; ///< the option; "-" is the standard output
+    int appends;
     FILE *file;
 } CUDAStatsFile;
 

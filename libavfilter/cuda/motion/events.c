@@ -24,19 +24,23 @@ EventNews ff_cuda_events_step(MotionEvents *e, const MotionFigures *frame)
 
     if (v->is_moving && !frame->has_motion && frame->time > v->start)
         v->end = frame->time;
-    if (v->state &&
-        (frame->time < v->start || (!(v->is_moving && frame->has_motion) && frame->time - v->end >= e->gap)))
+    if (v->state && (frame->time < v->start ||
+                     (!(v->is_moving && frame->has_motion) && frame->time - frame->suspense - v->end >= e->gap)))
         news = ff_cuda_events_end(e);
     if (!(v->is_moving = frame->has_motion))
         return news;
     if (!v->state)
-        *v = (MotionEvent){EVENT_BRIEF, 1, frame->time};
+        *v = (MotionEvent){EVENT_BRIEF, 1, frame->time - frame->lead};
     v->end = frame->time + frame->duration;
-    v->box = (CUDABox){FFMAX(v->box.not_x1, frame->box.not_x1), FFMAX(v->box.not_y1, frame->box.not_y1),
-                       FFMAX(v->box.x2, frame->box.x2), FFMAX(v->box.y2, frame->box.y2)};
+    v->box = ff_cuda_box_union(v->box, frame->extent);
+    v->zones |= frame->zones;
     if (frame->changed > v->peak.changed)
         v->peak = *frame;
     if ((news.has_started = v->state == EVENT_BRIEF && v->end - v->start >= e->least_duration))
         v->state = EVENT_CONFIRMED;
+    else
+        news.goes_on = v->state == EVENT_CONFIRMED && e->interval && frame->time - v->told >= e->interval;
+    if (news.has_started || news.goes_on)
+        v->told = frame->time;
     return news;
 }

@@ -186,14 +186,18 @@ int ff_cuda_framediff_by_model(CUDADevice *dev, CUDAFrameDiff *d, CUDAModel *mod
     if (start_results(dev, d) < 0)
         return dev->error;
     reserve_mask(dev, d);
-    if (max_regions && is_plain)
-        ff_cuda_list_regions(dev, &d->results->regions, &model->moving, max_regions, min_area, 1, n);
+    if (is_plain) {
+        Regions cells = {model->result};
+
+        ff_cuda_join_regions(dev, &d->labels, &cells, NULL);
+        ff_cuda_list_regions(dev, &d->results->regions, &cells, max_regions, min_area, 1, n);
+    }
     ff_cuda_model_mask(dev, model, &d->mask, d->ignores ? d->watched_bits.data : NULL, d->erode, d->dilate,
                        is_plain ? &d->results->totals[0].changed : NULL);
-    if (max_regions && !is_plain)
+    if (!is_plain) {
         ff_cuda_label(dev, &d->labels, &d->results->regions, &d->mask, max_regions, min_area, 1);
-    if (!is_plain)
         measure(dev, d);
+    }
     return dev->error;
 }
 

@@ -41,8 +41,9 @@ static void drop_before(MotionGate *g, GateOrder *order, int64_t limit)
 int ff_cuda_gate_step(MotionGate *g, GateOrder *order, const MotionFigures *frame, const MotionEvent *event,
                       int starts_event, int is_cut)
 {
-    const int is_motion = event->state == EVENT_CONFIRMED && event->is_moving;
-    const int may_start = starts_event || event->state == EVENT_BRIEF;
+    const int is_motion    = event->state == EVENT_CONFIRMED && event->is_moving;
+    const int may_start    = starts_event || event->state == EVENT_BRIEF;
+    const int64_t earliest = FFMIN(may_start ? event->start : frame->time, frame->time - frame->suspense);
 
     *order = (GateOrder){0};
     if (frame->is_measured) {
@@ -51,13 +52,13 @@ int ff_cuda_gate_step(MotionGate *g, GateOrder *order, const MotionFigures *fram
         g->is_open = is_motion || (g->is_open && g->post_roll && frame->time >= g->last_motion &&
                                    frame->time - g->last_motion <= g->post_roll);
     }
-    drop_before(g, order, frame->is_measured ? (may_start ? event->start : frame->time) - g->pre_roll : INT64_MAX);
+    drop_before(g, order, frame->is_measured ? earliest - g->pre_roll : INT64_MAX);
     if (!g->drops || g->is_open || !frame->is_measured || (frame->is_first && g->keeps_first)) {
         order->nb_sent      = ff_cuda_gate_clear(g) + 1;
         order->first_is_key = !g->has_sent || (g->key_frames & KEY_AT_EVENTS && starts_event);
         order->last_is_key  = g->key_frames & KEY_AT_CUTS && is_cut;
         g->has_sent         = 1;
-    } else if (g->pre_roll || may_start) {
+    } else if (g->pre_roll || may_start || frame->suspense) {
         return av_fifo_write(g->times, &frame->time, 1);
     } else {
         order->nb_dropped += ff_cuda_gate_clear(g) + 1;

@@ -10,7 +10,10 @@
 
 #include "motion/meter.h"
 
-#define RELEARN_TIME AV_TIME_BASE ///< for which the model bears too much change, since a van may fill the view
+#define FOLLOWED_REGIONS 16 ///< the largest, among which the model looks for visitors
+/// How long the model bears too much change: if it came at once, as when the camera is turned; if a visitor brought it.
+#define RELEARN_TIME AV_TIME_BASE
+#define VISIT_TIME   (30 * AV_TIME_BASE)
 
 static const CUDAImage *saved_image(const MotionMeter *m, const SavedFrame *saved)
 {
@@ -44,9 +47,11 @@ void ff_cuda_meter_restart(CUDADevice *dev, MotionMeter *m, const MeterJob *job,
         ff_cuda_framediff_follow(dev, &m->framediff, job->image, 1);
     if (m->ref == REF_MODEL)
         ff_cuda_fail(dev, ff_cuda_model_start(dev, &m->model, job->image, job->frame, 0));
+    m->visitors.count    = 0;
     m->held.is_previous  = m->ref == REF_HELD;
     m->moved.is_previous = 1;
-    m->calm_time = m->time = time;
+    m->time              = time;
+    m->relearn_time      = time + RELEARN_TIME;
 }
 
 static const CUDAImage *choose_reference(const MotionMeter *m, const MeterJob *job)
@@ -70,7 +75,7 @@ static int find_changes(CUDADevice *dev, MotionMeter *m, const MeterJob *job, co
                         int64_t elapsed)
 {
     CUDAFrameDiff *d  = &m->framediff;
-    const int regions = FFMAX(m->max_regions, m->min_area > 1);
+    const int regions = FFMAX(m->max_regions, reference ? m->min_area > 1 : FOLLOWED_REGIONS);
     int ret;
 
     if (reference)
@@ -90,6 +95,29 @@ static int find_changes(CUDADevice *dev, MotionMeter *m, const MeterJob *job, co
     return 0;
 }
 
+/// Finds the zones that the regions touch, and with the model those that are visitors.
+static void follow_regions(MotionMeter *m, const MeterJob *job, MotionFigures *f)
+{
+    const int count        = m->ref == REF_MODEL ? FFMAX(m->max_regions, FOLLOWED_REGIONS) : FFMAX(m->max_regions, 1);
+    const CUDABox *regions = m->ref == REF_MODEL || m->max_regions ? m->regions.box : &f->box;
+    const int width = job->frame->width, height = job->frame->height;
+    uint64_t zones[LABEL_MAX_REGIONS] = {0};
+
+    for (int i = 0; i < count && regions[i].area; i++) {
+        double box[4];
+
+        ff_cuda_box_corners(box, &regions[i]);
+        f->zones |= zones[i] = ff_cuda_polygons_touched(job->watched, box, width, height);
+    }
+    if (m->ref != REF_MODEL)
+        return;
+    ff_cuda_visitors_step(&m->visitors, f, regions, zones, count, FFMAX(width, height));
+    for (int i = m->max_regions; i < count; i++) { // those that the user has not asked for
+        m->regions.rest   = ff_cuda_box_union(m->regions.rest, m->regions.box[i]);
+        m->regions.box[i] = (CUDABox){0};
+    }
+}
+
 /// Differences go by the previous frame or the partner; freezes by the last frame that moved. No two are taken twice.
 static int read_figures(CUDADevice *dev, MotionMeter *m, const MeterJob *job, const CUDAImage *reference,
                         MotionFigures *f)
@@ -105,23 +133,25 @@ static int read_figures(CUDADevice *dev, MotionMeter *m, const MeterJob *job, co
         return dev->error;
     m->regions         = r.regions;
     f->box             = r.totals[0].changed;
+    f->extent          = f->box;
     f->changed         = (double)f->box.area / FFMAX(d->pixels, 1);
     f->has_motion      = f->changed > m->min_changed && (m->min_area == 1 || r.regions.box[0].area);
     f->difference      = ff_cuda_framediff_mean(d, &r.totals[scene], image, image->nb_planes);
     f->luma_difference = ff_cuda_framediff_mean(d, &r.totals[scene], image, 1);
     f->is_still = !f->is_first && ff_cuda_framediff_mean(d, &r.totals[drift], image, image->nb_planes) <= m->noise;
+    follow_regions(m, job, f);
     return 0;
 }
 
 static int learn(CUDADevice *dev, MotionMeter *m, const MeterJob *job, MotionFigures *f)
 {
     if (f->changed <= m->relearn)
-        m->calm_time = f->time;
+        m->relearn_time = f->time + (m->visitors.count && f->changed > m->relearn / 2 ? VISIT_TIME : RELEARN_TIME);
     if (m->ref == REF_BACKGROUND) {
         f->has_relearned = f->changed > m->relearn;
         ff_cuda_framediff_follow(dev, &m->framediff, job->image, f->has_relearned ? 1 : m->rate);
     }
-    if (m->ref == REF_MODEL && (f->has_relearned = f->time - m->calm_time >= RELEARN_TIME))
+    if (m->ref == REF_MODEL && (f->has_relearned = f->time >= m->relearn_time))
         return ff_cuda_model_start(dev, &m->model, job->image, job->frame, 0);
     return 0;
 }

@@ -10,6 +10,7 @@
 
 #include "motion/figures.h"
 #include "motion/framediff.h"
+#include "motion/visitors.h"
 
 enum MotionReference { REF_PREVIOUS, REF_INPUT, REF_BACKGROUND, REF_HELD, REF_MODEL };
 enum MotionOutput { OUTPUT_DIFF, OUTPUT_MASK, OUTPUT_SOURCE, OUTPUT_OVERLAY };
@@ -28,9 +29,10 @@ typedef struct MotionMeter {
     int drops;                                ///< frames without motion are dropped, so their changes must add up
     CUDAFrameDiff framediff;
     CUDAModel model;
+    MotionVisitors visitors;
 
     RegionList regions; ///< of the latest frame
-    int64_t time, calm_time;
+    int64_t time, relearn_time;
     CUDAImage previous;
     AVFrame *previous_frame; ///< holds its memory, unless the copy does
     CUDAScratch previous_copy;
@@ -43,6 +45,7 @@ typedef struct MeterJob {
     const AVFrame *frame;
     const CUDAImage *partner; ///< for REF_INPUT
     const CUDAImage *out;
+    const CUDAPolygons *watched;
     int is_full_range; ///< of out
     int tint[3];       ///< for OUTPUT_OVERLAY
 } MeterJob;

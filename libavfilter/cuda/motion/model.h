@@ -9,6 +9,7 @@
 #define AVFILTER_CUDA_MOTION_MODEL_H
 
 #include "core/image.h"
+#include "motion/masks_args.h"
 #include "motion/model_args.h"
 #include "regions/label.h"
 
@@ -17,9 +18,9 @@ typedef struct CUDAModel {
 
     ModelArgs args;
     int log2_cell;
-    Regions moving;
-    CUDAMask solid;
-    CUDABuffer cells, masks, ghostliness, full_size;
+    float samples_due;
+    CUDAMask result; ///< of cells
+    CUDABuffer state, work, full_size;
     CUDALabels labels;
 } CUDAModel;
 

@@ -18,8 +18,14 @@
 typedef struct MotionReport {
     const CUDAKeys *keys;
     FILE *events; ///< optional
+    int is_live;
+    const char *name; ///< of the camera; optional
+    int64_t time;     ///< of the latest frame
     double last_mafd;
 } MotionReport;
+
+/// Refuses a name that cannot stand in JSON as the text that it is.
+int ff_cuda_report_check_name(void *log, const char *name);
 
 /// @param regions optional
 void ff_cuda_report_figures(MotionReport *r, AVFrame *frame, const MotionFigures *figures, const RegionList *regions);

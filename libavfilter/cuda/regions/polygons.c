@@ -128,6 +128,46 @@ void ff_cuda_polygon_bounds(const CUDAPolygons *list, int i, int width, int heig
     }
 }
 
+/// Whether a part of the line lies inside the box: what is between both pairs of its sides.
+static int crosses(const double from[2], const double to[2], const double box[4])
+{
+    double first = 0, last = 1;
+
+    for (int axis = 0; axis < 2; axis++) {
+        const double run = to[axis] - from[axis];
+
+        if (!run && (from[axis] <= box[axis] || from[axis] >= box[axis + 2]))
+            return 0;
+        if (run) {
+            first = FFMAX(first, (box[axis + 2 * (run < 0)] - from[axis]) / run);
+            last  = FFMIN(last, (box[axis + 2 * (run > 0)] - from[axis]) / run);
+        }
+    }
+    return first < last;
+}
+
+uint64_t ff_cuda_polygons_touched(const CUDAPolygons *list, const double box[4], int width, int height)
+{
+    const double x = (box[0] + box[2]) / 2, y = (box[1] + box[3]) / 2;
+    uint64_t touched = 0;
+
+    for (int i = 0; i < list->count; i++) {
+        int is_crossed = 0, winding = 0; // if no edge crosses the box, all of it is where its middle is
+
+        for (int c = list->first[i], last = list->first[i + 1] - 1; c < list->first[i + 1]; last = c++) {
+            const double from[2] = {in_pixels(&list->corner[last], 0, width),
+                                    in_pixels(&list->corner[last], 1, height)};
+            const double to[2]   = {in_pixels(&list->corner[c], 0, width), in_pixels(&list->corner[c], 1, height)};
+
+            is_crossed |= crosses(from, to, box);
+            if ((from[1] <= y) != (to[1] <= y) && x < from[0] + (y - from[1]) * (to[0] - from[0]) / (to[1] - from[1]))
+                winding += to[1] > from[1] ? 1 : -1;
+        }
+        touched |= (uint64_t)(is_crossed || winding) << i;
+    }
+    return touched;
+}
+
 /// Sets the pixels of row y from left up to right.
 static void draw_span(const CUDAMask *mask, int y, int left, int right, int value)
 {

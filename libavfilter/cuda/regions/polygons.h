@@ -41,6 +41,9 @@ void ff_cuda_polygons_to_percent(CUDAPolygons *list, int width, int height);
 /// The left, top, right and bottom of polygon i in a picture of this size, in pixels. They may lie outside it.
 void ff_cuda_polygon_bounds(const CUDAPolygons *list, int i, int width, int height, double bounds[4]);
 
+/// A bit for each polygon that a box meets, in a picture of this size. The box is left, top, right and bottom.
+uint64_t ff_cuda_polygons_touched(const CUDAPolygons *list, const double box[4], int width, int height);
+
 /**
  * In a mask in host memory, sets to value each pixel of which any part lies in a polygon.
  * Where an outline crosses itself, all that it winds around is inside.

@@ -4,7 +4,7 @@ build/kit/motion-score: tests/motion/score.c
 	@mkdir -p $(@D)
 	$(CC) -O2 $(WARNINGS) -o $@ $<
 
-kit test: build/kit/motion-score
+kit: build/kit/motion-score
 
 bench-motion: $(if $(KIT),,kit)
 	@tests/motion/bench.sh $(KIT_DIR) '$(CLIPS)' '$(FILTERS_BEFORE)'

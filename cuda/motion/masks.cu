@@ -24,11 +24,18 @@ KERNEL(vote_on_mask, VoteArgs, CUDA_THREADS)
               word = y * v.in.words + block_x();
     const int left = greater(x - v.radius, 0), right = lesser(x + v.radius + 1, v.in.width);
     const int top = greater(y - v.radius, 0), bottom = lesser(y + v.radius + 1, v.in.height);
+    uint32_t near = 0;
     int count = 0;
 
     if (y >= v.in.height)
         return;
-    for (int from = left; from < right; from += 32) {
+    // Most of a mask is empty, which the warp finds out a row to a lane.
+    for (int row = top + lane_id(); row < bottom; row += 32) {
+        const uint32_t *middle = v.in.bits + row * v.in.words + block_x();
+
+        near |= middle[block_x() ? -1 : 0] | middle[0] | middle[block_x() + 1 < v.in.words];
+    }
+    for (int from = lanes_where(near) ? left : right; from < right; from += 32) {
         for (int row = top; row < bottom; row++)
             count += count_bits(bits_from(v.in, from, row) << greater(32 - (right - from), 0));
     }

@@ -105,9 +105,14 @@ DEVICE int matching_samples(const ModelArgs &a, int place, const ModelColour &is
 #pragma unroll
     for (int k = 0; k < MODEL_SAMPLES; k++)
         samples[k] = a.samples[k * canvas_cells(a) + place];
+    if (has_changed(light)) {
+#pragma unroll
+        for (uint32_t &sample : samples)
+            sample = sample_in_light(sample, light);
+    }
 #pragma unroll
     for (const uint32_t sample : samples) {
-        const uint32_t d = difference_u8x4(own, has_changed(light) ? sample_in_light(sample, light) : sample, 0);
+        const uint32_t d = difference_u8x4(own, sample, 0);
 
         count += (int)(d & 255) <= luma && (int)dot_u8x4(d, 0x010100, 0) <= chroma;
     }
@@ -222,10 +227,14 @@ DEVICE int ghost_vote(const ModelArgs &a, const View &view, int x, int y, int dx
 {
     const ModelColour is = a.frame[in_frame(a, x + 2 * dx, y + 2 * dy)],
                       was = a.background[view(x + 2 * dx, y + 2 * dy)];
-    const float shade = clamp(with_flare(was.y) / with_flare(is.y), 1.0F, 1 / DARKEST);
+    const ModelColour is_inside = a.frame[in_frame(a, x - 3 * dx, y - 3 * dy)];
+    const ModelColour was_inside = a.background[view(x - 3 * dx, y - 3 * dy)];
+    // A shadow on either side weakens an edge of the background too.
+    const float shade =
+        greater(with_flare(was.y) / with_flare(is.y), with_flare(was_inside.y) / with_flare(is_inside.y));
 
-    return (int)(contrast_of(was, a.background[view(x - 3 * dx, y - 3 * dy)]) -
-                 GHOST_CONTRAST * shade * contrast_of(is, a.frame[in_frame(a, x - 3 * dx, y - 3 * dy)]));
+    return (int)(contrast_of(was, was_inside) -
+                 GHOST_CONTRAST * clamp(shade, 1.0F, 1 / DARKEST) * contrast_of(is, is_inside));
 }
 
 /// The step across the outline: in luma's difference or in its ratio, whichever is less, and in chroma's.

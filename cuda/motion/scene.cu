@@ -107,19 +107,22 @@ template <class T, class U> DEVICE void add_up(T *total, U value)
 /// The camera has moved only if another shift is clearly better than the last.
 DEVICE View choose_shift(const ModelArgs &a, Survey &s)
 {
-    constexpr int BIAS = 1 << 30;
+    constexpr int BIAS = 1 << 30, ROWS = CUDA_THREADS / SHAKE_SIDE;
+    const int row = thread_id() / SHAKE_SIDE, column = thread_id() % SHAKE_SIDE;
     ModelScene &scene = *a.scene;
-    int x = scene.shift[0], y = scene.shift[1];
+    int x = scene.shift[0], y = scene.shift[1], costs[SHAKE_SIDE / ROWS];
     const int staying = scene.costs[y][x], side = 2 * a.margin + 1;
     uint64_t best = ~0ULL;
 
+#pragma unroll
+    for (int n = 0; n < SHAKE_SIDE / ROWS; n++)
+        costs[n] = scene.costs[n * ROWS + row][column];
     sync_block();
-    for (int i = thread_id(); i < side * SHAKE_SIDE; i += CUDA_THREADS) {
-        int &cost = scene.costs[i / SHAKE_SIDE][i % SHAKE_SIDE];
-
-        if (i % SHAKE_SIDE < side)
-            best = lesser(best, (uint64_t)(cost + BIAS) << 32 | i);
-        cost = 0;
+#pragma unroll
+    for (int n = 0; n < SHAKE_SIDE / ROWS; n++) {
+        if (n * ROWS + row < side && column < side)
+            best = lesser(best, (uint64_t)(costs[n] + BIAS) << 32 | (n * CUDA_THREADS + thread_id()));
+        scene.costs[n * ROWS + row][column] = 0;
     }
     best = warp_min(best);
     if (!lane_id())
@@ -239,7 +242,9 @@ KERNEL(model_survey, ModelArgs, CUDA_THREADS)
         if (!(p.is_known = p.was.seen >= 0))
             p.was = p.is;
         p.slopes = Slopes(a, view, x, y);
-
+    }
+#pragma unroll
+    for (Point &p : points) {
         const float along = p.slopes.is.x * p.slopes.was.x + p.slopes.is.y * p.slopes.was.y;
         const float is = p.slopes.is.squared(), was = p.slopes.was.squared();
 

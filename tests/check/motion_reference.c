@@ -429,13 +429,15 @@ static void judge_outlines(Reference *m)
             const int dx = (int[]){-1, 1, 0, 0}[side], dy = (int[]){0, 0, -1, 1}[side];
 
             if (!in(m, MASK_COVERED, x + dx, y + dy)) {
-                const ModelColour is  = cell(m, x + 2 * dx, y + 2 * dy)->is,
-                                  was = kept(m, x + 2 * dx, y + 2 * dy)->background;
+                const ModelColour is         = cell(m, x + 2 * dx, y + 2 * dy)->is,
+                                  was        = kept(m, x + 2 * dx, y + 2 * dy)->background;
+                const ModelColour is_inside  = cell(m, x - 3 * dx, y - 3 * dy)->is,
+                                  was_inside = kept(m, x - 3 * dx, y - 3 * dy)->background;
+                const float shade = fmaxf(flare(was.y) / flare(is.y), flare(was_inside.y) / flare(is_inside.y));
 
                 m->votes[0][m->label[0][i]] +=
-                    (int)(contrast(was, kept(m, x - 3 * dx, y - 3 * dy)->background) -
-                          GHOST_CONTRAST * av_clipf(flare(was.y) / flare(is.y), 1, 1 / DARKEST) *
-                              contrast(is, cell(m, x - 3 * dx, y - 3 * dy)->is));
+                    (int)(contrast(was, was_inside) -
+                          GHOST_CONTRAST * av_clipf(shade, 1, 1 / DARKEST) * contrast(is, is_inside));
             }
             if (m->mask[MASK_CANDIDATE][i] && !in(m, MASK_CANDIDATE, x + dx, y + dy)) {
                 const Cell *p = cell(m, x - 2 * dx, y - 2 * dy), *q = cell(m, x + 3 * dx, y + 3 * dy);

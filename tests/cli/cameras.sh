@@ -9,7 +9,7 @@ types() {
 test_live_events_are_appended_as_they_happen() {
     yard
     printf '{"torn' >events
-    for name in one 'Süd "2" \\'; do
+    for name in one 'Süd \\ "2"'; do
         TZ=XXX-5:30 ff -t 7 -i camera.mp4 \
             -vf "hwupload,framediff_cuda=ref=model:live=1:interval=1:events_file=events:name='$name':watch=160x20+0+0|40x96+0+0|120 96 160 96 160 0|60 50 110 50 85 96" \
             -f null -
@@ -19,8 +19,8 @@ test_live_events_are_appended_as_they_happen() {
     equal "$(grep -o '"zones":[][0-9,]*]' lines | head -n 3 | cut -d: -f2 | xargs)" '[4] [2,4] [2,4]'
     equal "$(grep -cE '"wall":"[0-9]{4}-[0-9-]{5}T[0-9:]{8}\.[0-9]{3}\+05:30"' lines)" 6
     wall=$(date -d "$(sed -n '$s/.*"wall":"\([^"]*\)".*/\1/p' lines)" +%s)
-    [ "$wall" -le "$(date +%s)" ] && [ "$wall" -ge "$(stat -c %Y camera.mp4)" ] || fail "the time of day is $wall"
-    equal "$(sed -n '$s/.*"name"://p' lines)" '"Süd \"2\" \\"}'
+    [ $((wall <= $(date +%s) && wall >= $(stat -c %Y camera.mp4))) = 1 ] || fail "the time of day is $wall"
+    equal "$(sed -n '$s/.*"name"://p' lines)" '"Süd \\ \"2\""}'
     refused 'control characters' ff -lavfi "$SMALL,hwupload,framediff_cuda=name=$(printf 'a\033b')" -f null -
 }
 
@@ -29,7 +29,7 @@ test_live_events_keep_whole_lines_on_a_full_disk() {
     # shellcheck disable=SC2016 # for the inner shell
     refused 'Cannot write the events file' sh -c 'trap "" XFSZ; ulimit -f 2; exec "$@"' - "$FFMPEG" -v error -init_hw_device cuda \
         -lavfi "$blinking,framediff_cuda=live=1:gap=0:events_file=events" -f null -
-    [ -s events ] && [ -z "$(tail -c 1 events)" ] || fail "$(cat events)"
+    equal "$(tail -c 2 events)" '}'
 }
 
 # The file ends, so the watcher connects to it again.

@@ -145,7 +145,7 @@ test_motion_bench_scores_labelled_clips() {
     need_samples
     mkdir kit clips
     ln -s "$FFMPEG" kit/ffmpeg
-    ln -s "$ROOT/build/kit/motion-score" kit
+    cc -O2 -o kit/motion-score "$ROOT/tests/motion/score.c"
     stock -i "$SAMPLES/coffee.png" -lavfi "scale=160:96,setsar=1,format=yuv420p,loop=29:1,settb=1/10,setpts=N,fps=10[yard];
         color=blue:s=24x24:r=10[box];[yard][box]overlay=x=t*30:y=60:shortest=1:enable='gte(t,1)'" -c:v mpeg4 -q:v 1 clips/right.mp4
     cp clips/right.mp4 clips/wrong.mp4

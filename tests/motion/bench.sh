@@ -12,7 +12,7 @@ find "$clips" -name '*.truth.mkv' | sort | grep . >"$work/list" || {
     exit 1
 }
 
-ffmpeg() {
+ff() {
     "$kit/ffmpeg" -nostdin -y -v error "$@"
 }
 
@@ -20,8 +20,8 @@ echo '| clip | precision | recall | F | events | false events |'
 echo '| --- | --- | --- | --- | --- | --- |'
 while read -r truth; do
     name=${truth%.truth.mkv}
-    ffmpeg -i "$truth" -vf "$filters" -sws_flags neighbor -fps_mode passthrough -pix_fmt gray -f rawvideo "$work/truth"
-    ffmpeg -i "$name.mp4" -an -fps_mode passthrough -vf "$filters,convert_cuda=format=yuv420p,
+    ff -i "$truth" -vf "$filters" -sws_flags neighbor -fps_mode passthrough -pix_fmt gray -f rawvideo "$work/truth"
+    ff -i "$name.mp4" -an -fps_mode passthrough -vf "$filters,convert_cuda=format=yuv420p,
         framediff_cuda=ref=model:events_file=$work/events:stats_file=$work/stats,hwdownload,format=yuv420p,extractplanes=y" -f rawvideo "$work/mask"
     "$kit/motion-score" "$work/truth" "$work/mask" $(($(wc -c <"$work/mask") / $(wc -l <"$work/stats"))) >"$work/frames"
     sed 's/^[^ ]* time:\([^ ]*\).*/\1/' "$work/stats" | paste -d' ' - "$work/frames" >"$work/timed"

@@ -67,18 +67,20 @@ watch() {
     watcher=$!
 }
 
-# A whole event, whose files are looked at as soon as its last line is there.
+# A whole event, whose files are looked at 3 s after its end.
 check_event() {
     await motion_start
     await motion
     stem=$(latest) line=$(grep '"type":"motion"' out/porch.jsonl | tail -n 1)
     length=$(echo "$line" | sed 's/.*"duration":\([0-9.]*\).*/\1/')
     began=$(date -d "$(echo "$line" | sed 's/.*"wall_start":"\([^"]*\)".*/\1/')" +%s.%N)
-    holds "$1, the video has the pre-roll" "$(seconds_in "$stem.ts" v) >= $length + 2"
-    holds "$1, it has sound" "$(seconds_in "$stem.ts" a) >= $length + 2"
-    holds "$1, it plays within 3 s of the end" "$(date +%s.%N) - $began - $length <= 3"
+    sleep "$(awk "BEGIN { print $began + $length + 2.7 - $(date +%s.%N) }")"
+    cp "$stem.ts" video.ts
+    holds "$1, the video is taken within 3 s of the end" "$(date +%s.%N) - $began - $length <= 3"
+    holds "$1, it has the pre-roll" "$(seconds_in video.ts v) >= $length + 2"
+    holds "$1, it has sound" "$(seconds_in video.ts a) >= $length + 2"
     "$FFMPEG" -v error -xerror -i "$stem.jpg" -f null - || fail "$1: the JPEG"
-    "$FFMPEG" -v error -i "$stem.ts" -f null - || fail "$1: the video"
+    "$FFMPEG" -v error -i video.ts -f null - || fail "$1: the video"
     grep -qF "${stem##*/}" alerts || fail "$1: no alert"
 }
 

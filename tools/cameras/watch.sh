@@ -108,7 +108,8 @@ record() {
         has_next=$(pieces -name $((piece + 1)).ts)
         cat <&3 >>"$1" || { say "cannot write $1" && return; }
         if [ -n "$has_next" ]; then
-            exec 3<"$ring/$((piece += 1)).ts"
+            piece=$((piece + 1))
+            exec 3<"$ring/$piece.ts"
         elif [ -n "$is_last" ]; then
             return
         else
@@ -165,7 +166,7 @@ follow_events() {
             ;;
         '{"type":"motion",'*)
             rm -f "$ring/$((count - 9)).over"
-            : >"$ring/$count.over"
+            (sleep 1 && : >"$ring/$count.over") & # the muxer is behind the detector
             jobs >/dev/null # the shell forgets the jobs that are done
             ;;
         esac

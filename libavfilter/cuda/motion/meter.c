@@ -51,7 +51,7 @@ void ff_cuda_meter_restart(CUDADevice *dev, MotionMeter *m, const MeterJob *job,
     m->held.is_previous  = m->ref == REF_HELD;
     m->moved.is_previous = 1;
     m->time              = time;
-    m->relearn_time      = time + RELEARN_TIME;
+    m->relearn_time      = time + VISIT_TIME;
 }
 
 static const CUDAImage *choose_reference(const MotionMeter *m, const MeterJob *job)
@@ -145,15 +145,17 @@ static int read_figures(CUDADevice *dev, MotionMeter *m, const MeterJob *job, co
 
 static int learn(CUDADevice *dev, MotionMeter *m, const MeterJob *job, MotionFigures *f)
 {
-    if (f->changed <= m->relearn)
+    // Leaves that fill the view are too much change from the start, and need the time to be learnt.
+    if (f->changed <= m->relearn && m->model.args.age > (double)RELEARN_TIME / AV_TIME_BASE)
         m->relearn_time = f->time + (m->visitors.count && f->changed > m->relearn / 2 ? VISIT_TIME : RELEARN_TIME);
     if (m->ref == REF_BACKGROUND) {
         f->has_relearned = f->changed > m->relearn;
         ff_cuda_framediff_follow(dev, &m->framediff, job->image, f->has_relearned ? 1 : m->rate);
     }
-    if (m->ref == REF_MODEL && (f->has_relearned = f->time >= m->relearn_time))
-        return ff_cuda_model_start(dev, &m->model, job->image, job->frame, 0);
-    return 0;
+    if (m->ref != REF_MODEL || !(f->has_relearned = f->time >= m->relearn_time))
+        return 0;
+    m->relearn_time = f->time + VISIT_TIME;
+    return ff_cuda_model_start(dev, &m->model, job->image, job->frame, 0);
 }
 
 int ff_cuda_meter_measure(CUDADevice *dev, MotionMeter *m, const MeterJob *job, MotionFigures *figures)

@@ -136,7 +136,8 @@ DEVICE ModelNoise to_learn(const ModelNoise &d, const ModelNoise &limit)
             lesser(d.slope, MOST_LEARNT * limit.slope), 0};
 }
 
-KERNEL(model_classify, ModelArgs, CUDA_THREADS)
+/// With four blocks to a multiprocessor, 1080p is one wave on an H100.
+KERNEL(model_classify, ModelArgs, CUDA_THREADS, 4)
 {
     const int x = cell_x(), y = cell_y(), i = in_frame(a, x, y);
     const ModelDifference w = wide_mean(a);
@@ -230,8 +231,9 @@ DEVICE int ghost_vote(const ModelArgs &a, const View &view, int x, int y, int dx
     const ModelColour is_inside = a.frame[in_frame(a, x - 3 * dx, y - 3 * dy)];
     const ModelColour was_inside = a.background[view(x - 3 * dx, y - 3 * dy)];
     // A shadow on either side weakens an edge of the background too.
-    const float shade =
-        greater(with_flare(was.y) / with_flare(is.y), with_flare(was_inside.y) / with_flare(is_inside.y));
+    const float inner =
+        is_in(a, MASK_SOLID, x - 3 * dx, y - 3 * dy) ? 1 : with_flare(was_inside.y) / with_flare(is_inside.y);
+    const float shade = greater(with_flare(was.y) / with_flare(is.y), inner);
 
     return (int)(contrast_of(was, was_inside) -
                  GHOST_CONTRAST * clamp(shade, 1.0F, 1 / DARKEST) * contrast_of(is, is_inside));

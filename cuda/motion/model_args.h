@@ -76,7 +76,7 @@
 #define VOTE_UNIT      16
 #define SHARP_VOTES    4.0F
 #define RESTLESS_VOTES 2.0F
-#define LEAST_VOTES    48 ///< so a speck of less than about 4x4 cells is nothing
+#define LEAST_VOTES    32 ///< so a speck of less than about 3x3 cells is nothing
 
 #define LATTICE        32 ///< on a side: the points by which the whole picture is judged
 #define LATTICE_POINTS (LATTICE * LATTICE)

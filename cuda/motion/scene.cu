@@ -87,7 +87,7 @@ enum Count { LIGHTER, DARKER, SAME, EDGES, AGREEING, CHANGED, CHANGED_EDGES, LEV
 struct Survey {
     uint64_t best; ///< the least cost, and below it its shift
     int counts[NB_COUNTS];
-    uint64_t sums[7];
+    int64_t sums[CUDA_THREADS / 32][7];
     int bins[2][NOISE_BINS];
 };
 
@@ -97,11 +97,11 @@ struct Point {
     bool is_known, agrees;
 };
 
-template <class T, class U> DEVICE void add_up(T *total, U value)
+DEVICE void add_up(int *total, int value)
 {
     value = warp_sum(value);
     if (!lane_id())
-        atomic_add(total, (T)value);
+        atomic_add(total, value);
 }
 
 /// The camera has moved only if another shift is clearly better than the last.
@@ -166,15 +166,24 @@ DEVICE Light fit_light(const Point (&points)[PER_THREAD], Survey &s)
             sums[6] += w * (int)(square(p.was.u) + square(p.was.v));
         }
         sync_block();
-        if (thread_id() < 7)
-            s.sums[thread_id()] = 0;
-        sync_block();
 #pragma unroll
-        for (int i = 0; i < 7; i++)
-            add_up(&s.sums[i], sums[i]);
+        for (int i = 0; i < 7; i++) {
+            const int64_t sum = warp_sum(sums[i]);
+
+            if (!lane_id())
+                s.sums[warp_id()][i] = sum;
+        }
         sync_block();
 
-        const auto mean = [&](int i) { return (float)(int64_t)s.sums[i] / (float)(s.sums[0] + 1); };
+        // A lane finishes one sum.
+        int64_t total = 0;
+
+#pragma unroll
+        for (const auto &of_warp : s.sums)
+            total += of_warp[lane_id() % 7];
+
+        const float share = (float)total / shuffle((float)(total + 1), 0);
+        const auto mean = [&](int i) { return shuffle(share, i); };
         const float x = mean(1) / 4, y = mean(2) / 4;
 
         light.gain =

@@ -60,7 +60,12 @@ int random_in(int low, int high);
 /// A function of the test driver, or NULL on a GPU.
 void *driver_control(const char *name);
 
-static inline int has_fixes(void) { return !getenv("FIXES") || *getenv("FIXES") != '0'; }
+static inline int has_fixes(void)
+{
+    const char *fixes = getenv("FIXES");
+
+    return !fixes || *fixes != '0';
+}
 
 static inline int on_gpu(void) { return !driver_control("hostcuda_fail"); }
 

@@ -16,10 +16,10 @@
 
 #define SQ(v) ((v) * (v))
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares x, y and i
-#define FOR_CELLS(m)                           \
-    for (int y = 0, i = 0; y < m->height; y++) \
-        for (int x = 0; x < m->width; x++, i++)
+/// Declares x, y and i.
+#define FOR_CELLS(m)                             \
+    for (int y = 0, i = 0; y < (m)->height; y++) \
+        for (int x = 0; x < (m)->width; x++, i++)
 
 enum { DY, DU, DV, TEXTURE, SLOPE, EDGE, LUMA, LUMA2, FEATURES };
 
@@ -313,7 +313,7 @@ static void classify(Reference *m, int x, int y, int i)
     const int is_restless = k->stirred > STIR_TIME, is_known = k->background.seen >= 0 && !s->is_new_light;
     const int stands_out = value[0][0] > s->scale * SQ(LUMA_STEPS) + VARIANCES * least[0],
               stays      = SQ(c->is.y - k->rival.y) < SQ(LUMA_STEPS);
-    const int slack      = 2 * (int)sqrt(floorf(s->noise));
+    const int slack      = 2 * (int)sqrtf(floorf(s->noise));
     int matches          = 0, by_surface[2], differs[2], changed, object;
     uint8_t own[3];
 
@@ -433,7 +433,9 @@ static void judge_outlines(Reference *m)
                                   was        = kept(m, x + 2 * dx, y + 2 * dy)->background;
                 const ModelColour is_inside  = cell(m, x - 3 * dx, y - 3 * dy)->is,
                                   was_inside = kept(m, x - 3 * dx, y - 3 * dy)->background;
-                const float shade = fmaxf(flare(was.y) / flare(is.y), flare(was_inside.y) / flare(is_inside.y));
+                const float shade =
+                    fmaxf(flare(was.y) / flare(is.y),
+                          in(m, MASK_SOLID, x - 3 * dx, y - 3 * dy) ? 1 : flare(was_inside.y) / flare(is_inside.y));
 
                 m->votes[0][m->label[0][i]] +=
                     (int)(contrast(was, was_inside) -

@@ -18,6 +18,7 @@ test_live_events_are_appended_as_they_happen() {
     equal "$(head -n 1 events) $(types lines)" '{"torn motion_start motion_ongoing motion motion_start motion_ongoing motion'
     equal "$(grep -o '"zones":[][0-9,]*]' lines | head -n 3 | cut -d: -f2 | xargs)" '[4] [2,4] [2,4]'
     equal "$(grep -cE '"wall":"[0-9]{4}-[0-9-]{5}T[0-9:]{8}\.[0-9]{3}\+05:30"' lines)" 6
+    equal "$(grep -o '"wall_start":"[^"]*"' lines | uniq | wc -l)" 2
     wall=$(date -d "$(sed -n '$s/.*"wall":"\([^"]*\)".*/\1/p' lines)" +%s)
     [ $((wall <= $(date +%s) && wall >= $(stat -c %Y camera.mp4))) = 1 ] || fail "the time of day is $wall"
     equal "$(sed -n '$s/.*"name"://p' lines)" '"Süd \\ \"2\""}'

@@ -145,6 +145,7 @@ test_farm_fails_damaged_inputs() {
 }
 
 test_farm_fails_damaged_inputs_from_nvdec() {
+    need_fixes "damage that NVDEC conceals"
     need_gpu NVDEC
     damaged_inputs_fail
 }

@@ -4,6 +4,7 @@
 PATTERN=testsrc2=s=200x150:d=0.12
 
 test_crop_is_that_of_software_frames() {
+    need_fixes "stock crop of CUDA frames"
     for format in nv12 yuv420p yuv444p p010le bgra; do
         for crop in 100:80:60:40 51:33:149:117 "64:48:x=n*31:y=n*17,crop=32:32" iw:ih; do
             checksums stock -lavfi "$PATTERN,format=$format,crop=$crop" >expected
@@ -28,6 +29,7 @@ test_filters_see_only_what_crop_leaves() {
 }
 
 test_crop_before_stock_cuda_filters() {
+    need_fixes "stock crop of CUDA frames"
     need_gpu scale_cuda
     for order in crop=480:480,hwupload hwupload,crop=480:480; do
         checksums ff -lavfi "testsrc2=s=854x480:d=0.12,format=nv12,$order,scale_cuda=320:320,hwdownload,format=nv12" >"${order%%[=,]*}"

@@ -55,6 +55,7 @@ check_tags() {
 }
 
 test_nvenc_stream_and_container_have_the_true_tags() {
+    need_fixes "RGB into NVENC"
     bt709=setparams=colorspace=bt709:range=tv
     check_tags nv12,$bt709,hwupload,rgb2lab_cuda,lab2rgb_cuda=format=bgr0 tv,bt470bg,left
     check_tags nv12,hwupload,split,deltae_cuda=output=heatmap tv,bt470bg,left

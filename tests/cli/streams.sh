@@ -109,6 +109,7 @@ test_packed_bytes_are_never_scaled() {
 }
 
 test_a_rebuild_keeps_counts_and_stats() {
+    need_fixes "a rebuilt graph"
     make_shrinking_clip
     ff -v info -i in%d.png -i in%d.png -noautoscale -f null - -lavfi "
         [0:v]format=bgra,hwupload,framediff_cuda=output=source:stats_file=diff.log,boxblur_cuda=3:enable='eq(n,4)'[a];
@@ -174,6 +175,7 @@ test_software_frames_are_refused_with_a_documented_message() {
 }
 
 test_a_failing_gpu_fails_the_command() {
+    need_fixes "a failure in hwupload"
     on_gpu && skip "only the test driver can be made to fail"
     for call in cuStreamSynchronize:2 cuMemcpy2DAsync_v2:3 cuLaunchKernel:4 cuMemAlloc_v2:2 cuModuleLoadData:1; do
         HOSTCUDA_FAIL=$call refused 'reported by the test driver' \
@@ -182,6 +184,7 @@ test_a_failing_gpu_fails_the_command() {
 }
 
 test_floats_are_uploaded_only_on_request() {
+    need_fixes "uploading floats"
     for upload in hwupload hwupload_cuda; do
         ff -v verbose -lavfi "$SMALL,format=rgb48,$upload" -f null - 2>log
         grep -q 'fmt:rgb48le.* -> .*fmt:yuv444p16le' log || fail "$upload negotiates differently: $(grep fmt: log)"
@@ -220,4 +223,11 @@ test_gif_keeps_transparency() {
     checksums stock -lavfi "$source,format=bgra,extractplanes=a" >expected
     checksums stock -i out.gif -vf format=bgra,extractplanes=a >actual
     same expected actual
+}
+
+# What an FFmpeg without the fixes tells its users to do.
+test_the_cure_for_a_change_in_mid_stream() {
+    make_shrinking_clip
+    ff -reinit_filter 0 -i in%d.png -vf convert_cuda=format=nv12,dither_cuda,hwdownload,format=nv12 -fps_mode passthrough -f framecrc out
+    equal "$(grep -c '^0,' out)" 6
 }

@@ -9,7 +9,7 @@ FFMPEG=$(realpath "$1") ffprobe=$(realpath "$2")
 export FFMPEG LD_LIBRARY_PATH="$root/build/hostcuda" PATH="$root/build/mediamtx/bin:$PATH"
 command -v mediamtx >/dev/null || micromamba create -qy -p build/mediamtx -c conda-forge mediamtx
 work=$(mktemp -d) server='' camera='' watcher=''
-trap 'kill -KILL $server $camera $watcher 2>/dev/null; sleep 1; umount "$work/out" 2>/dev/null; rm -rf "$work"' EXIT
+trap 'kill -KILL $server $camera $watcher 2>/dev/null || :; sleep 1; umount -l "$work/out" || :; rm -rf "$work"' EXIT
 cd "$work"
 
 fail() {

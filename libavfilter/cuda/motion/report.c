@@ -35,10 +35,9 @@ int ff_cuda_report_check_name(void *log, const char *name)
     return 0;
 }
 
-/// The time of day so long ago, in ISO 8601 with the local zone.
-static void add_wall(AVBPrint *line, const char *key, int64_t ago)
+/// In ISO 8601 with the local zone.
+static void add_wall(AVBPrint *line, const char *key, int64_t wall)
 {
-    const int64_t wall   = av_gettime() - av_clip64(ago, 0, av_gettime());
     const time_t seconds = wall / AV_TIME_BASE;
     struct tm local      = {0};
     char zone[8]         = "";
@@ -84,10 +83,10 @@ av_printf_format(3, 4) static void write_line(const MotionReport *r, const Motio
             if (event->zones >> i & 1)
                 av_bprintf(&line, count++ ? ",%d" : "%d", i + 1);
         av_bprintf(&line, "]");
-        add_wall(&line, "wall_start", r->time - event->start);
+        add_wall(&line, "wall_start", r->wall_start);
     }
     if (r->is_live)
-        add_wall(&line, "wall", 0);
+        add_wall(&line, "wall", av_gettime());
     if (r->name) {
         av_bprintf(&line, ",\"name\":\"");
         av_bprint_escape(&line, r->name, "\"\\", AV_ESCAPE_MODE_BACKSLASH, AV_ESCAPE_FLAG_STRICT);
@@ -138,7 +137,7 @@ static void announce_end(const MotionReport *r, AVFrame *frame, const char *cons
     ff_cuda_announce_time(r->keys, frame, keys[1], end);
 }
 
-void ff_cuda_report_motion(const MotionReport *r, AVFrame *frame, const EventNews *news, const MotionEvent *current)
+void ff_cuda_report_motion(MotionReport *r, AVFrame *frame, const EventNews *news, const MotionEvent *current)
 {
     const MotionEvent *v = &news->ended;
 
@@ -149,8 +148,10 @@ void ff_cuda_report_motion(const MotionReport *r, AVFrame *frame, const EventNew
                    SECONDS(v->start), SECONDS(v->end), SECONDS(v->end - v->start), v->peak.number,
                    SECONDS(v->peak.time), v->peak.changed);
     }
-    if (news->has_started)
+    if (news->has_started) {
+        r->wall_start = av_gettime() - av_clip64(r->time - current->start, 0, av_gettime());
         ff_cuda_announce_time(r->keys, frame, "motion_start", current->start);
+    }
     if (r->is_live && (news->has_started || news->goes_on))
         write_line(r, current, "{\"type\":\"motion_%s\",\"start\":%.6f,\"time\":%.6f",
                    news->has_started ? "start" : "ongoing", SECONDS(current->start), SECONDS(current->told));

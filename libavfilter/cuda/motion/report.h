@@ -19,8 +19,9 @@ typedef struct MotionReport {
     const CUDAKeys *keys;
     FILE *events; ///< optional
     int is_live;
-    const char *name; ///< of the camera; optional
-    int64_t time;     ///< of the latest frame
+    const char *name;   ///< of the camera; optional
+    int64_t time;       ///< of the latest frame
+    int64_t wall_start; ///< of the latest motion event
     double last_mafd;
 } MotionReport;
 
@@ -30,7 +31,7 @@ int ff_cuda_report_check_name(void *log, const char *name);
 /// @param regions optional
 void ff_cuda_report_figures(MotionReport *r, AVFrame *frame, const MotionFigures *figures, const RegionList *regions);
 
-void ff_cuda_report_motion(const MotionReport *r, AVFrame *frame, const EventNews *news, const MotionEvent *current);
+void ff_cuda_report_motion(MotionReport *r, AVFrame *frame, const EventNews *news, const MotionEvent *current);
 void ff_cuda_report_freeze(const MotionReport *r, AVFrame *frame, const FreezeNews *news);
 void ff_cuda_report_cut(const MotionReport *r, AVFrame *frame, const MotionFigures *figures);
 

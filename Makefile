@@ -64,9 +64,9 @@ dist: source
 demo: lean
 	@tools/docs/demo.sh $(LEAN)/ffmpeg build/demo "$$IN"
 
-gallery: samples
+gallery: samples models
 	@tools/build/packages.sh install gallery
-	tools/docs/gallery.sh $(LEAN)/ffmpeg build/samples/astronaut.png docs
+	tools/docs/gallery.sh $(LEAN)/ffmpeg build/samples/astronaut.png $(or $(MODELS),build/models)/yunet.onnx docs
 
 docs: lean
 	tools/docs/pages.sh $(LEAN)/ffmpeg docs

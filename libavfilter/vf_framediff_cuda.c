@@ -12,7 +12,7 @@
 #include "core/orientation.h"
 #include "graph/filter.h"
 #include "graph/stats_file.h"
-#include "motion/cuts.h"
+#include "shots/cuts.h"
 #include "motion/gate.h"
 #include "motion/meter.h"
 #include "motion/report.h"
@@ -227,21 +227,14 @@ static int end(AVFilterContext *ctx, int is_whole)
     return 0;
 }
 
-/// A frame without a timestamp follows the one before it, and one without a duration has the frame rate's.
 static MotionFigures start_figures(AVFilterContext *ctx, const AVFrame *in)
 {
     const FrameDiffCUDAContext *s = ctx->priv;
-    const FilterLink *l           = ff_filter_link(ctx->inputs[0]);
     const MotionFigures *latest   = &s->h.latest;
-    const AVRational period       = l->frame_rate.num > 0 ? av_inv_q(l->frame_rate) : (AVRational){1, 25};
-    const int64_t most            = INT64_MAX / 4; // so that sums of times cannot overflow
 
     return (MotionFigures){
-        .time     = in->pts == AV_NOPTS_VALUE
-                        ? latest->time + latest->duration
-                        : av_clip64(av_rescale_q(in->pts, l->pub.time_base, AV_TIME_BASE_Q), -most, most),
-        .duration = in->duration > 0 ? FFMIN(av_rescale_q(in->duration, l->pub.time_base, AV_TIME_BASE_Q), most)
-                                     : av_rescale_q(1, period, AV_TIME_BASE_Q),
+        .time     = ff_cuda_input_time(ctx, in, latest->time + latest->duration),
+        .duration = ff_cuda_input_duration(ctx, in),
         .number   = latest->number,
         .is_first = !s->has_started || ctx->is_disabled,
     };
@@ -455,7 +448,7 @@ static const AVOption framediff_cuda_options[] = {
     { "post_roll",   "time after motion that is not dropped; sets drop", OFFSET(h.gate.post_roll), AV_OPT_TYPE_DURATION, { .i64 = 0 }, 0, INT64_MAX, CUDA_OPTION },
     { "shadows",     "with ref=model, count shadows as motion", OFFSET(meter.model.shadows), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
     { "empty_scene", "with ref=model, start from a picture on a second input", OFFSET(empty_scene), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_OPTION },
-    { "cut_ratio",   "how many times as much a cut differs as any of its neighbours; 0 finds none, and delays no frame", OFFSET(cuts.ratio), AV_OPT_TYPE_DOUBLE, { .dbl = 1.7 }, 0, 100, CUDA_OPTION },
+    { "cut_ratio",   "how many times as much a cut differs as any of its neighbours; 0 finds none, and delays no frame", OFFSET(cuts.ratio), AV_OPT_TYPE_DOUBLE, { .dbl = CUT_USUAL_RATIO }, 0, 100, CUDA_OPTION },
     { "key_frames",  "mark only these as key frames, for -force_key_frames source", OFFSET(h.gate.key_frames), AV_OPT_TYPE_FLAGS, { .i64 = 0 }, 0, KEY_AT_CUTS | KEY_AT_EVENTS, CUDA_OPTION, .unit = "key_frames" },
     CUDA_CHOICE("key_frames", "cuts",   "each cut",                                          KEY_AT_CUTS),
     CUDA_CHOICE("key_frames", "events", "the start of each motion event, or of its pre_roll", KEY_AT_EVENTS),

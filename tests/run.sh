@@ -76,6 +76,7 @@ else
 fi
 command -v nvcc >/dev/null || MACHINE="$MACHINE no-toolkit"
 [ "${FIXES:-1}" != 0 ] || MACHINE="$MACHINE no-fixes"
+[ -n "${MODELS:-}" ] || MACHINE="$MACHINE no-models"
 export MACHINE
 names=$(list | grep -E -e "${1:-.}") || {
     echo "error: no test matches '${1:-}'" >&2

@@ -16,7 +16,7 @@ FILTER_SRC  = $(wildcard libav*/*.c libavfilter/cuda/*/*.c)
 CHECK_SRC   = $(sort $(wildcard tests/check/*.c tests/api/*.c tests/api/families/*.c))
 DRIVER_SRC  = $(wildcard tests/hostcuda/*.c)
 BENCH_SRC   = $(filter-out %/npp.c,$(sort $(wildcard tests/bench/*.c)))
-HARNESS_SRC = $(addprefix tests/check/,check.c encoder.c gif_player.c graph.c picture.c upload.c)
+HARNESS_SRC = $(addprefix tests/check/,check.c encoder.c gif_player.c graph.c picture.c upload.c yunet_model.c)
 
 # ---- The test driver: once as it is, and once under the sanitizers.
 
@@ -144,8 +144,9 @@ test-stock: all
 # ---- Beyond CI.
 
 fuzz: lean
-	@tools/build/packages.sh install clang fuzz
-	tests/fuzz/run.sh $(TREE) $(LEAN) build/fuzz -max_total_time=$(or $(SECONDS),300)
+	@tools/build/packages.sh install clang fuzz test
+	+@$(SUBMAKE) -s $(TESTS)/check-plain
+	CHECK=$(TESTS)/check-plain tests/fuzz/run.sh $(TREE) $(LEAN) build/fuzz -max_total_time=$(or $(SECONDS),300)
 
 test-slurm: lean
 	+@$(MAKE) -s hostcuda

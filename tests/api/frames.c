@@ -57,8 +57,7 @@ TEST(outputs_are_laid_out_for_nvenc)
         FOR_SUBJECTS(s) {
             const AVFrame *out = output_on_device(s->filter, in, s->inputs);
 
-            // redact_cuda keeps the input's pool, which here may be one that NVENC would not take.
-            if (out->hw_frames_ctx && !strstr(s->filter, "redact"))
+            if (out->hw_frames_ctx && !s->keeps_pool)
                 check_nvenc_layout(out);
         }
         check_nvenc_layout(output_on_device("dither_cuda=depth=8", in, 1));

@@ -155,7 +155,8 @@ static void run_case(const Case *c, int width, int height, int noise, CUdevicept
     size_t memory;
 
     timer_take_allocated(0);
-    r.graph = open_graph(c->filter, f->frame[0], strstr(c->filter, "deltae") ? f->frame[0] : palette);
+    r.graph = open_graph(c->filter, f->frame[0],
+                         strstr(c->filter, "deltae") || strstr(c->filter, "ssimulacra2") ? f->frame[0] : palette);
     CHECK(r.graph->error >= 0);
     if (palette) {
         send_frame(r.graph, 1, palette);
@@ -196,6 +197,7 @@ TEST(bench)
         CHECKF(npp_run = dlsym(dlopen(peer, RTLD_NOW), "npp_run"), "%s", dlerror());
     timer_open();
     make_bench_files();
+    make_bench_model();
 
     printf("%s. Times are in microseconds, but the first frame's is in milliseconds.\n", card);
     printf("%-48s %-10s %5s %-5s %8s %6s %7s %9s %7s %4s %7s  %s\n", "filter", "format", "size", "input", "GPU", "copy",

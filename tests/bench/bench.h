@@ -39,6 +39,7 @@ AVFrame *const *bench_frames(enum AVPixelFormat format, int width, int height, i
 
 /// Writes the files that rows name.
 void make_bench_files(void);
+void make_bench_model(void);
 
 /// Whether the user's pattern picks a row of this name.
 int wants(const char *row);

@@ -19,6 +19,7 @@
 #include "libavutil/mem.h"
 
 #include "gif_player.h"
+#include "yunet_model.h"
 
 #define SKIPPED 77
 
@@ -171,6 +172,11 @@ int main(int argc, char **argv)
     av_log_set_callback(keep_log);
     if (argc == 3 && !strcmp(argv[1], "--play")) {
         play_gif_file(argv[2]);
+        release();
+        return 0;
+    }
+    if (argc == 3 && !strcmp(argv[1], "--spotter")) {
+        write_yunet(argv[2], &spotter_form);
         release();
         return 0;
     }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "check.h"
-#include "motion/cuts.h"
+#include "shots/cuts.h"
 #include "motion/freezes.h"
 #include "motion/gate.h"
 #include "motion/visitors.h"

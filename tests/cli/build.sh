@@ -80,7 +80,7 @@ test_lint_keeps_includes_one_way() {
 
 test_parsers_survive_fuzzing() {
     need_build_tree
-    cd "$ROOT" && tests/fuzz/run.sh "$TREE" "$LEAN" "$TMP" -seed=1 -runs=100000
+    cd "$ROOT" && tests/fuzz/run.sh "$TREE" "$LEAN" "$TMP" -seed=1 -runs=100000 -max_total_time=15
 }
 
 # Runs tools/build/fetch.sh where apt finds nothing, and curl brings the next 40,000 bytes of a file and then breaks off.

@@ -17,10 +17,10 @@ unlike() {
     grep 'have [0-9]* dB' "$TMP/why"
 }
 
-test_readme_hides_people() {
+test_recipe_hides_a_detectors_boxes() {
     footage 3 384:288 -f lavfi -i sine=d=1 -c:a pcm_s16le
     echo 2,-1,101,101,60,120,0.9 >people.txt
-    manual README.md hidden.mp4
+    manual docs/filters/redact_cuda.md hidden.mp4
     equal "$("$LEAN/ffprobe" -v error -show_entries stream=codec_type -of csv=p=0 hidden.mp4 | xargs)" 'video audio'
     for part in 60:120:100:100 180:288:200:0; do
         stock -i hidden.mp4 -an -vf crop=$part -c:v ffv1 part-${part%%:*}.mkv

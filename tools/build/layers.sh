@@ -14,9 +14,10 @@ cd "${1:-.}"
             uses["graph"]    = "core libavfilter"
             uses["colour"]   = "core"
             uses["regions"]  = "core"
+            uses["shots"]    = "core"
             uses["resample"] = "core colour"
             uses["palette"]  = "core colour regions"
-            family           = "core colour regions resample palette"
+            family           = "core colour regions resample palette shots"
         }
         /^#include "/ {
             folder = FILENAME

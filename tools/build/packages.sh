@@ -75,7 +75,7 @@ for group; do
         need_pillow
         ;;
     gallery)
-        need convert imagemagick
+        need montage imagemagick
         need_pillow
         [ -f /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf ] || lack DejaVuSans.ttf fonts-dejavu-core
         ;;

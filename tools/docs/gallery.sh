@@ -1,13 +1,14 @@
 #!/bin/sh
-# Usage: tools/docs/gallery.sh FFMPEG PHOTO DIR
-# Draws the manual's pictures: gallery.png, comparison.png and gif.png.
+# Usage: tools/docs/gallery.sh FFMPEG PHOTO MODEL DIR
+# Draws the manual's pictures: gallery.png, comparison.png, gif.png and faces.png.
 set -eu
 . tools/build/lib.sh
 . tools/docs/device.sh
 
 ffmpeg=$(realpath "$1")
 source=$(realpath "$2")
-dir=$(realpath "$3")
+model=$(realpath "$3")
+dir=$(realpath "$4")
 choose_device "$ffmpeg"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -70,3 +71,10 @@ set -- "gif_cuda, $(($(wc -c <ours.gif) / 1000)) kB.png" "stock FFmpeg, $(($(wc 
 ff -i ours.gif -update 1 "$1"
 ff -i stock.gif -update 1 "$2"
 sheet gif 2 "$@"
+
+set -- upload.png mode=outline.png hidden.png
+ff -i "$source" -vf crop=320:256:64:0,scale=270:216 -update 1 "$1"
+for mode in "outline $2" "blur $3"; do
+    ff -i "$1" -vf "convert_cuda=format=bgr0,facedetect_cuda=$model,redact_cuda=mode=${mode% *},hwdownload,format=bgr0" -update 1 "${mode#* }"
+done
+sheet faces 3 "$@"

@@ -35,6 +35,7 @@ $0 == name " AVOptions:" {
 /^framesync AVOptions/ || /^$/ { inside = 0 }
 
 inside {
+    sub(/\[<int> *\]/, "<list> ")
     text = $0
     sub(/^.* [E.][.][F.]V[.A-Z]* /, "", text)
     if ($2 !~ /^</) {

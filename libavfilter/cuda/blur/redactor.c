@@ -63,16 +63,22 @@ static int add_shape(void *log, CUDARedactor *r, const double bounds[4], int out
     return 0;
 }
 
-int ff_cuda_redactor_add(void *log, CUDARedactor *r, const float box[4])
+void ff_cuda_redactor_grow(const CUDARedactor *r, const float box[4], double bounds[4])
 {
     // The least ellipse around a rectangle is sqrt(2) times as wide and high.
     const double growth = ((1 + 2 * r->margin) * (r->outline == REDACT_ELLIPSE ? M_SQRT2 : 1) - 1) / 2;
-    const double width = (double)box[2] - box[0], height = (double)box[3] - box[1];
 
-    return add_shape(log, r,
-                     (double[]){box[0] - growth * width, box[1] - growth * height, box[2] + growth * width,
-                                box[3] + growth * height},
-                     r->outline, r->invert ? 0 : level_for(r, width, height));
+    for (int i = 0; i < 4; i++)
+        bounds[i] = box[i] + growth * ((double)box[i] - box[i ^ 2]);
+}
+
+int ff_cuda_redactor_add(void *log, CUDARedactor *r, const float box[4])
+{
+    double bounds[4];
+
+    ff_cuda_redactor_grow(r, box, bounds);
+    return add_shape(log, r, bounds, r->outline,
+                     r->invert ? 0 : level_for(r, (double)box[2] - box[0], (double)box[3] - box[1]));
 }
 
 int ff_cuda_redactor_configure(CUDADevice *dev, CUDARedactor *r, const CUDAImage *image, const CUDAPolygons *polygons,

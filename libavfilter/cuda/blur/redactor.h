@@ -40,6 +40,9 @@ static inline void ff_cuda_redactor_start(CUDARedactor *r)
     r->nb_shapes = r->nb_fixed;
 }
 
+/// What is hidden of a box: with its margin, and with room for an ellipse.
+void ff_cuda_redactor_grow(const CUDARedactor *r, const float box[4], double bounds[4]);
+
 /// @param box left, top, right and bottom; pixel (0, 0) is the square from (0, 0) to (1, 1)
 int ff_cuda_redactor_add(void *log, CUDARedactor *r, const float box[4]);
 

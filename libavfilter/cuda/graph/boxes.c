@@ -14,9 +14,10 @@
 #define DETECTOR "dnn_detect"
 #define TRUST    "If it moves nothing, name it in trust."
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are declared
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared
 #define FOR_UPSTREAM(link, before) \
     for (AVFilterLink *link = ctx->inputs[0], *before; (before = ff_cuda_upstream(link)); link = before)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static int is_detector(const AVFilterLink *link)
 {

@@ -131,6 +131,24 @@ int ff_cuda_input_take(AVFilterContext *ctx, int i, AVFrame *frame)
                                   before.plane[0].height != frame->height;
 }
 
+#define MOST_TIME (INT64_MAX / 4)
+
+int64_t ff_cuda_input_time(const AVFilterContext *ctx, const AVFrame *frame, int64_t otherwise)
+{
+    if (frame->pts == AV_NOPTS_VALUE)
+        return otherwise;
+    return av_clip64(av_rescale_q(frame->pts, ctx->inputs[0]->time_base, AV_TIME_BASE_Q), -MOST_TIME, MOST_TIME);
+}
+
+int64_t ff_cuda_input_duration(const AVFilterContext *ctx, const AVFrame *frame)
+{
+    const AVRational rate = ff_filter_link(ctx->inputs[0])->frame_rate;
+
+    if (frame->duration <= 0)
+        return av_rescale_q(1, rate.num > 0 ? av_inv_q(rate) : (AVRational){1, 25}, AV_TIME_BASE_Q);
+    return FFMIN(av_rescale_q(frame->duration, ctx->inputs[0]->time_base, AV_TIME_BASE_Q), MOST_TIME);
+}
+
 int ff_cuda_inputs_inherit(AVFilterContext *ctx, AVFilterContext *old)
 {
     CUDAFilter *f = ctx->priv;

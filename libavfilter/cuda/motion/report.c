@@ -16,6 +16,7 @@
 #include "libavutil/time.h"
 #include "libavutil/time_internal.h"
 
+#include "core/json.h"
 #include "motion/report.h"
 
 #define SECONDS(time) ((time) / (double)AV_TIME_BASE)
@@ -88,9 +89,8 @@ av_printf_format(3, 4) static void write_line(const MotionReport *r, const Motio
     if (r->is_live)
         add_wall(&line, "wall", av_gettime());
     if (r->name) {
-        av_bprintf(&line, ",\"name\":\"");
-        av_bprint_escape(&line, r->name, "\"\\", AV_ESCAPE_MODE_BACKSLASH, AV_ESCAPE_FLAG_STRICT);
-        av_bprintf(&line, "\"");
+        av_bprintf(&line, ",\"name\":");
+        ff_cuda_json_string(&line, r->name);
     }
     av_bprintf(&line, "}\n");
     if (av_bprint_is_complete(&line))

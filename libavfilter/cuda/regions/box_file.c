@@ -147,8 +147,10 @@ static int take_line(CUDABoxReader *r, const char *text, int frame, int is_first
     Line l;
 
     av_strstart(text, "\xef\xbb\xbf", &text);
-    if (!text[strspn(text, " \t,;")] || text[strspn(text, " \t")] == '#')
+    if (!text[strspn(text, " \t,;")])
         return 0;
+    if (text[strspn(text, " \t")] == '#' || av_strstart(text, "\"" CUDA_NOTE, NULL))
+        return !r->is_yolo && (*fault = ff_cuda_read_note(&r->notes, text)) ? AVERROR_INVALIDDATA : 0;
     l.count = ff_cuda_split_fields(text, l.field);
     if (is_first && is_header(&l))
         return (*fault = ff_cuda_name_columns(&r->columns, r->is_yolo, l.field, l.count)) ? AVERROR_INVALIDDATA : 0;
@@ -159,6 +161,7 @@ static int take_line(CUDABoxReader *r, const char *text, int frame, int is_first
         *fault = read_box(r, &l, &columns, frame, &sighting);
     if (*fault)
         return AVERROR_INVALIDDATA;
+    sighting.is_inferred = l.count == TRUTH_COLUMNS && l.field[TRUTH_COLUMNS - 1].value == 0;
     r->has_scores |= r->is_yolo || (sighting.confidence != 0 && sighting.confidence != 1);
     r->has_other_form |= l.count != TRUTH_COLUMNS;
     if (r->choice->classes && is_whole(r->last_class = optional(&l, &columns, BOX_CLASS)))
@@ -264,11 +267,13 @@ static int read_matches(CUDABoxReader *r, const char *pattern, const char *mark)
  */
 static void settle(CUDABoxReader *r)
 {
-    const int is_truth = !r->has_scores && !r->has_other_form;
+    const int is_ours  = ff_cuda_has_notes(&r->notes);
+    const int is_truth = !r->has_scores && !r->has_other_form && !is_ours;
     const int origin   = r->is_yolo ? 0 : abs(r->first_pixel);
     const float least  = av_clipd(r->choice->min_confidence, -FLT_MAX, FLT_MAX); // rounded as the boxes' are
     CUDATracks *t      = r->tracks;
 
+    r->has_scores |= is_ours;
     if (!r->has_scores && r->nb_read && r->choice->min_confidence > 0)
         av_log(r->log, AV_LOG_WARNING,
                "min_confidence is not used: the file's column for it has only 0 and 1, as in ground truth.\n");
@@ -279,7 +284,8 @@ static void settle(CUDABoxReader *r)
     for (int n = 0; n < r->nb_of_class; n++) {
         CUDASighting s = t->at[n];
 
-        s.confidence       = r->has_scores ? s.confidence : NAN;
+        s.confidence = r->has_scores ? s.confidence : NAN;
+        s.is_inferred &= is_ours;
         r->most_confidence = fmax(r->most_confidence, s.confidence);
         for (int i = 0; i < 4; i++)
             s.box[i] -= i >= 2 && r->has_grown && t->at[n].box[i] > t->at[n].box[i - 2] ? 0 : origin;

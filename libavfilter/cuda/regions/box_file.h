@@ -11,7 +11,7 @@
 #include <stdio.h>
 
 #include "regions/box_columns.h"
-#include "regions/tracks.h"
+#include "regions/box_notes.h"
 
 typedef struct CUDABoxChoice {
     double min_confidence;
@@ -30,6 +30,7 @@ typedef struct CUDABoxReader {
 
     int is_yolo; ///< then boxes are in fractions of the picture, and else in pixels from 0
     CUDABoxColumns columns;
+    CUDABoxNotes notes;
     int nb_read, nb_of_class; ///< all boxes, and those of the chosen classes
     int has_classes;          ///< found only if some are to be chosen
     int has_scores;           ///< else column 7 is the flag of ground truth, and no confidence

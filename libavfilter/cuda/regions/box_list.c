@@ -36,6 +36,13 @@ int ff_cuda_box_list_load(void *log, CUDABoxList *l, const CUDABoxChoice *choice
         return ret;
     l->are_fractions = r.is_yolo;
     l->has_grown     = r.has_grown;
+    l->notes         = r.notes;
+    if (r.notes.size[0] && !r.notes.has_count) {
+        av_log(log, AV_LOG_ERROR,
+               "%s lacks its line with frames=N, so it is cut short, or the search for faces did not finish.\n",
+               l->path);
+        return AVERROR_INVALIDDATA;
+    }
     if (r.has_classes && lacks_numbers(choice->classes, !may_be_empty)) {
         av_log(log, AV_LOG_ERROR, "The classes in %s are numbers. Give them so, as in classes=0|2.\n", l->path);
         return AVERROR(EINVAL);
@@ -44,6 +51,10 @@ int ff_cuda_box_list_load(void *log, CUDABoxList *l, const CUDABoxChoice *choice
         with_area += s->box[0] < s->box[2] && s->box[1] < s->box[3];
     if (with_area)
         return 0;
+    if (!r.nb_read && r.notes.has_count) {
+        av_log(log, AV_LOG_WARNING, "%s lists no face, so nothing of it is hidden.\n", l->path);
+        return 0;
+    }
     if (!r.nb_read)
         av_log(log, level,
                "%s has no boxes, as after a failed export. If the detector may find nothing, give carried=1.\n",
@@ -118,6 +129,12 @@ int ff_cuda_box_list_number(void *log, CUDABoxList *l, double time, int64_t coun
     l->is_numbering = 1;
     if (is_first)
         warn_of_timing(log, l, count);
+    if (l->notes.has_count && l->number > l->notes.nb_frames) {
+        av_log(log, AV_LOG_ERROR,
+               "%s is for %" PRId64 " frames, and the video has more. It was made from another clip, or from a part.\n",
+               l->path, l->notes.nb_frames);
+        return AVERROR(EINVAL);
+    }
     if (l->skipped == skipped || (is_first ? l->timing.may_cut_start : l->timing.is_explained))
         return 0;
     av_log(log, AV_LOG_ERROR,
@@ -133,7 +150,14 @@ int ff_cuda_box_list_end(void *log, const CUDABoxList *l)
     const CUDATracks *t = &l->tracks;
     const int first = t->count ? t->at[0].frame : 0, last = t->count ? t->at[t->count - 1].frame : 0;
 
-    if (!t->count || !l->is_numbering)
+    if (l->notes.has_count && l->number < l->notes.nb_frames && !l->timing.is_cut_by_user) {
+        av_log(log, AV_LOG_ERROR,
+               "%s is for %" PRId64 " frames, and the video ends at frame %" PRId64
+               ". Give both passes the same clip; put -ss after -i, and fps after this filter.\n",
+               l->path, l->notes.nb_frames, l->number);
+        return AVERROR(EINVAL);
+    }
+    if (!t->count || !l->is_numbering || l->notes.has_count)
         return 0;
     if (l->number >= FFMAX(2LL * last, last + LONG_TAIL))
         av_log(log, AV_LOG_WARNING,

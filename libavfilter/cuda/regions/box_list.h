@@ -8,12 +8,18 @@
 #ifndef AVFILTER_CUDA_REGIONS_BOX_LIST_H
 #define AVFILTER_CUDA_REGIONS_BOX_LIST_H
 
-#include "libavutil/rational.h"
+#include "libavutil/frame.h"
 
 #include "regions/box_file.h"
 
 /// The status of a job that must be run on the whole video, and was given a part.
 #define CUDA_NEEDS_WHOLE_VIDEO AVERROR(ESPIPE)
+
+/// Whether the frame is of a video whose start is missing. The worker says so.
+static inline int ff_cuda_is_chunk(const AVFrame *frame)
+{
+    return !!av_dict_get(frame->metadata, "lavfi.chunk", NULL, 0);
+}
 
 /// What earlier filters may have done to the sequence of frames.
 typedef struct BoxTiming {
@@ -31,6 +37,7 @@ typedef struct CUDABoxList {
     AVRational frame_rate;                    ///< option
 
     CUDATracks tracks;
+    CUDABoxNotes notes;
     int are_fractions, has_grown;
     BoxTiming timing; ///< set by the caller before the first frame
     int is_numbering;

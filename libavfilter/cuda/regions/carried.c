@@ -12,7 +12,11 @@
 #include "libavutil/detection_bbox.h"
 #include "libavutil/log.h"
 
+#include "core/orientation.h"
 #include "regions/carried.h"
+
+#define TRACK_LABEL    "track "
+#define INFERRED_LABEL "inferred"
 
 static const char *motion_key(const AVFrame *frame, const char *name)
 {
@@ -38,7 +42,7 @@ static int add_regions(void *log, CUDATracks *tracks, const char *text, int numb
         }
         memcpy(box, (double[]){x1, y1, x2 + 1, y2 + 1}, sizeof(box));
         ff_cuda_map_box(map, box);
-        ret = ff_cuda_tracks_add(tracks, (CUDASighting){number, -1, {box[0], box[1], box[2], box[3]}});
+        ret = ff_cuda_tracks_add(tracks, (CUDASighting){number, -1, {box[0], box[1], box[2], box[3]}, NAN});
     }
     return ret;
 }
@@ -67,6 +71,20 @@ int ff_cuda_carries(const AVFrame *frame, enum CUDABoxKind kind)
                                  : !!av_frame_get_side_data(frame, AV_FRAME_DATA_DETECTION_BBOXES));
 }
 
+static CUDASighting sighting_of(const AVDetectionBBox *b, int number)
+{
+    CUDASighting s = {number,
+                      -1,
+                      {b->x, b->y, (float)b->x + b->w, (float)b->y + b->h},
+                      b->detect_confidence.den ? av_q2d(b->detect_confidence) : NAN};
+
+    for (int i = 0; i < FFMIN(b->classify_count, AV_NUM_DETECTION_BBOX_CLASSIFY); i++) {
+        av_sscanf(b->classify_labels[i], TRACK_LABEL "%10d", &s.id);
+        s.is_inferred |= !strcmp(b->classify_labels[i], INFERRED_LABEL);
+    }
+    return s;
+}
+
 int ff_cuda_carried_boxes(void *log, CUDATracks *tracks, const CUDABoxChoice *choice, const AVFrame *frame, int number)
 {
     const AVFrameSideData *data       = av_frame_get_side_data(frame, AV_FRAME_DATA_DETECTION_BBOXES);
@@ -82,8 +100,51 @@ int ff_cuda_carried_boxes(void *log, CUDATracks *tracks, const CUDABoxChoice *ch
 
         if (ff_cuda_box_is_chosen(choice, b->detect_confidence.den ? av_q2d(b->detect_confidence) : NAN,
                                   *b->detect_label ? b->detect_label : NULL))
-            ret = ff_cuda_tracks_add(tracks,
-                                     (CUDASighting){number, -1, {b->x, b->y, (float)b->x + b->w, (float)b->y + b->h}});
+            ret = ff_cuda_tracks_add(tracks, sighting_of(b, number));
     }
     return ret < 0 || !list ? ret : list->nb_bboxes;
+}
+
+static CUDABoxMap upright_to_stored(const AVFrame *frame)
+{
+    const int orientation = ff_cuda_orientation_of(frame), size[2] = {frame->width, frame->height};
+    CUDABoxMap map = {.transposes = !!(orientation & CUDA_TRANSPOSE)};
+
+    for (int axis = 0; axis < 2; axis++) {
+        const int flips = !!(orientation & CUDA_FLIP_X << axis);
+
+        map.scale[axis]  = flips ? -size[axis] : size[axis];
+        map.offset[axis] = flips * size[axis];
+    }
+    return map;
+}
+
+int ff_cuda_carry_detections(AVFrame *frame, const CUDATracks *boxes, const char *label, const char *producer)
+{
+    AVDetectionBBoxHeader *list = boxes->count ? av_detection_bbox_create_side_data(frame, boxes->count) : NULL;
+    const CUDABoxMap map        = upright_to_stored(frame);
+
+    if (boxes->count && !list)
+        return AVERROR(ENOMEM);
+    for (int n = 0; n < boxes->count; n++) {
+        const CUDASighting *s = &boxes->at[n];
+        AVDetectionBBox *b    = av_get_detection_bbox(list, n);
+        int place[4];
+
+        ff_cuda_place_box(&map, s->box, place);
+        *b = (AVDetectionBBox){place[0],
+                               place[1],
+                               place[2],
+                               place[3],
+                               .detect_confidence    = {s->confidence * 1000000, 1000000},
+                               .classify_count       = 1 + s->is_inferred,
+                               .classify_confidences = {{1, 1}, {1, 1}}};
+        av_strlcpy(b->detect_label, label, sizeof(b->detect_label));
+        snprintf(b->classify_labels[0], sizeof(*b->classify_labels), TRACK_LABEL "%d", s->id);
+        if (s->is_inferred)
+            av_strlcpy(b->classify_labels[1], INFERRED_LABEL, sizeof(*b->classify_labels));
+    }
+    if (list)
+        av_strlcpy(list->source, producer ? producer : "", sizeof(list->source));
+    return ff_cuda_stamp_new(frame, CUDA_DETECTIONS, producer);
 }

@@ -19,4 +19,12 @@ int ff_cuda_carries(const AVFrame *frame, enum CUDABoxKind kind);
 /// Adds them under this frame number. Returns the number of detections, chosen or not.
 int ff_cuda_carried_boxes(void *log, CUDATracks *tracks, const CUDABoxChoice *choice, const AVFrame *frame, int number);
 
+/**
+ * Gives a frame detection side data, if there are boxes, and the stamp. Each box's classify_labels are "track N" and,
+ * if it is so, "inferred".
+ *
+ * @param boxes in fractions of the upright picture
+ */
+int ff_cuda_carry_detections(AVFrame *frame, const CUDATracks *boxes, const char *label, const char *producer);
+
 #endif /* AVFILTER_CUDA_REGIONS_CARRIED_H */

@@ -67,6 +67,17 @@ void ff_cuda_map_box(const CUDABoxMap *map, double box[4])
         box[i ^ (map->scale[i & 1] < 0) << 1] = map->offset[i & 1] + map->scale[i & 1] * from[i ^ map->transposes];
 }
 
+void ff_cuda_place_box(const CUDABoxMap *map, const float box[4], int place[4])
+{
+    double mapped[4] = {box[0], box[1], box[2], box[3]};
+
+    ff_cuda_map_box(map, mapped);
+    for (int i = 0; i < 2; i++) {
+        place[i]     = lrint(av_clipd(mapped[i], -FAR, FAR));
+        place[i + 2] = FFMAX(lrint(av_clipd(mapped[i + 2], -FAR, FAR)) - place[i], 1);
+    }
+}
+
 static CUDABoxMap one_after_other(const CUDABoxMap *first, const CUDABoxMap *second)
 {
     CUDABoxMap both = {.transposes = first->transposes ^ second->transposes};

@@ -44,4 +44,7 @@ int ff_cuda_stamps_move(AVFrame *out, const AVFrame *in, const CUDABoxMap *map);
 /// @param box left, top, right and bottom
 void ff_cuda_map_box(const CUDABoxMap *map, double box[4]);
 
+/// The same to the nearest whole pixels, and at least one. @param place x, y, width and height
+void ff_cuda_place_box(const CUDABoxMap *map, const float box[4], int place[4]);
+
 #endif /* AVFILTER_CUDA_REGIONS_STAMP_H */

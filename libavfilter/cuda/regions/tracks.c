@@ -5,6 +5,7 @@
  * Boxes by frame number, and the bridges across the gaps in their tracks.
  */
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,7 +102,8 @@ int ff_cuda_tracks_find(const CUDATracks *t, int64_t frame)
     return low;
 }
 
-int ff_cuda_tracks_bridge(CUDATracks *t, int64_t frame, int (*visit)(void *opaque, const float box[4]), void *opaque)
+int ff_cuda_tracks_bridge(CUDATracks *t, int64_t frame, int (*visit)(void *opaque, const CUDASighting *box),
+                          void *opaque)
 {
     int ret = 0;
 
@@ -115,7 +117,7 @@ int ff_cuda_tracks_bridge(CUDATracks *t, int64_t frame, int (*visit)(void *opaqu
     for (int i = t->nb_over; i < t->nb_begun && ret >= 0; i++) {
         const CUDABridge b = t->bridges[i];
         const double along = (double)(frame - b.from.frame) / (b.to.frame - b.from.frame);
-        float box[4];
+        CUDASighting box   = {.id = b.from.id, .confidence = NAN, .is_inferred = 1};
 
         if (frame >= b.to.frame) {
             t->bridges[i]            = t->bridges[t->nb_over];
@@ -123,8 +125,9 @@ int ff_cuda_tracks_bridge(CUDATracks *t, int64_t frame, int (*visit)(void *opaqu
             continue;
         }
         for (int k = 0; k < 4; k++)
-            box[k] = b.from.box[k] + along * (b.to.box[k] - b.from.box[k]);
-        ret = visit(opaque, box);
+            box.box[k] = b.from.box[k] + along * (b.to.box[k] - b.from.box[k]);
+        box.frame = frame;
+        ret       = visit(opaque, &box);
     }
     return ret;
 }

@@ -19,6 +19,7 @@ typedef struct CUDASighting {
     int id;           ///< negative if it is not tracked
     float box[4];     ///< left, top, right and bottom
     float confidence; ///< NaN if it is not known
+    int is_inferred;  ///< from the frames around
 } CUDASighting;
 
 typedef struct CUDABridge {
@@ -44,7 +45,8 @@ int ff_cuda_tracks_sort(void *log, CUDATracks *t);
 int ff_cuda_tracks_find(const CUDATracks *t, int64_t frame);
 
 /// Calls visit() with where each track that has a gap in this frame should be.
-int ff_cuda_tracks_bridge(CUDATracks *t, int64_t frame, int (*visit)(void *opaque, const float box[4]), void *opaque);
+int ff_cuda_tracks_bridge(CUDATracks *t, int64_t frame, int (*visit)(void *opaque, const CUDASighting *box),
+                          void *opaque);
 
 /// Removes the boxes of earlier frames from a list that is in order.
 void ff_cuda_tracks_forget(CUDATracks *t, int64_t before);

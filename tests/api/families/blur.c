@@ -11,7 +11,7 @@
 SUBJECTS(
     {"boxblur_row_cuda=3:2", 1},
     {"boxblur_cuda=2:2:x=3:y=1:w=9:h=7", 1},
-    {"redact_cuda=polygon=0 0 90% 10% 20% 50%:feather=2", 1},
+    {"redact_cuda=polygon=0 0 90% 10% 20% 50%:feather=2", 1, .keeps_pool = 1},
 )
 // clang-format on
 

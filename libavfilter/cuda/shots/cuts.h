@@ -6,11 +6,12 @@
  * Only a frame that stands out from the past has to wait for the frames after it.
  */
 
-#ifndef AVFILTER_CUDA_MOTION_CUTS_H
-#define AVFILTER_CUDA_MOTION_CUTS_H
+#ifndef AVFILTER_CUDA_SHOTS_CUTS_H
+#define AVFILTER_CUDA_SHOTS_CUTS_H
 
-#define CUT_NEIGHBOURS 4 ///< on each side; so a flash may last as many frames
-#define CUT_LATTICE    24
+#define CUT_NEIGHBOURS  4 ///< on each side; so a flash may last as many frames
+#define CUT_LATTICE     24
+#define CUT_USUAL_RATIO 1.7
 
 typedef struct CUDACuts {
     double ratio; ///< option; 0 finds none
@@ -40,4 +41,4 @@ enum CutVerdict ff_cuda_cuts_step(CUDACuts *c, double difference, const CutPictu
 /// No more frames follow. Returns whether the suspect is a cut.
 int ff_cuda_cuts_end(CUDACuts *c);
 
-#endif /* AVFILTER_CUDA_MOTION_CUTS_H */
+#endif /* AVFILTER_CUDA_SHOTS_CUTS_H */

@@ -10,7 +10,7 @@
 
 #include "libavutil/common.h"
 
-#include "motion/cuts.h"
+#include "shots/cuts.h"
 
 #define LEAST_DIFFERENCE 0.025 ///< of full scale; two shots differ by more, even dark ones
 #define SAME_SCENE       0.9   ///< a correlation that other light keeps, and another shot does not have

@@ -57,8 +57,8 @@ DEVICE void decode_lab(const CUDAImage &im, const Run &run, Float3 (&lab)[CUDA_R
                    (float)(run.c[2][i] - zero) * opponent}};
 }
 
-/// Converts a run of an RGB or YUV frame as far as xyz_to_opponent().
-DEVICE void convert_to_opponent(const LabSource &src, const SharedCurve &curve, const Run &run, Float3 (&v)[CUDA_RUN])
+/// Converts a run of an RGB or YUV frame to XYZ, relative to the white.
+DEVICE void convert_to_xyz(const LabSource &src, const SharedCurve &curve, const Run &run, Float3 (&v)[CUDA_RUN])
 {
     if (src.image.layout == CUDA_PACKED) {
 #pragma unroll
@@ -71,7 +71,30 @@ DEVICE void convert_to_opponent(const LabSource &src, const SharedCurve &curve, 
     apply_hlg_gain(src.transform, v);
 #pragma unroll
     for (Float3 &light : v)
-        light = xyz_to_opponent(apply_matrix(src.transform, light));
+        light = apply_matrix(src.transform, light);
+}
+
+DEVICE void convert_to_opponent(const LabSource &src, const SharedCurve &curve, const Run &run, Float3 (&v)[CUDA_RUN])
+{
+    convert_to_xyz(src, curve, run, v);
+#pragma unroll
+    for (Float3 &xyz : v)
+        xyz = xyz_to_opponent(xyz);
+}
+
+/// From any frame, Lab included.
+DEVICE void read_xyz(const LabSource &src, const SharedCurve &curve, int x, int y, Float3 (&v)[CUDA_RUN])
+{
+    const Run run = load_run<false>(src.image, x, y);
+
+    if (src.transform.curve) {
+        convert_to_xyz(src, curve, run, v);
+        return;
+    }
+    decode_lab(src.image, run, v);
+#pragma unroll
+    for (Float3 &lab : v)
+        lab = lab_to_xyz(lab);
 }
 
 #endif /* AVFILTER_CUDA_COLOUR_LAB_CUH */

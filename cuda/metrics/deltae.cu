@@ -10,6 +10,7 @@
 #include "core/store.cuh"
 #include "metrics/ciede.cuh"
 #include "metrics/deltae_args.h"
+#include "metrics/heat.cuh"
 
 /// A block's own counts, which it adds to the global ones at its end.
 struct Histogram {
@@ -55,13 +56,6 @@ DEVICE uint32_t fixed_of(float difference) { return mad(difference, DELTAE_SUM_S
 DEVICE uint32_t rank_of(uint32_t fixed)
 {
     return lesser((fixed + 2) / (DELTAE_SUM_SCALE / DELTAE_RANK_SCALE), DELTAE_MAX_RANK);
-}
-
-/// Black, red, yellow, white.
-DEVICE uint32_t heat(float v)
-{
-    return 0xff000000 | round_scaled(saturate(3 * v), 255) << 16 | round_scaled(saturate(mad(3, v, -1)), 255) << 8 |
-           round_scaled(saturate(mad(3, v, -2)), 255);
 }
 
 /// Calls visit(x, y) for each run of every so many rows. Warps take turns, which loads the multiprocessors evenly.

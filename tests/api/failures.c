@@ -68,7 +68,7 @@ static int check_failure(const Subject *s, int nth, void (*arm)(const char *, in
 static void fail_each_in_turn(void (*arm)(const char *, int), int (*has_failed)(void))
 {
     FOR_SUBJECTS(s) {
-        AVFrame *a = noise_picture(AV_PIX_FMT_NV12, 10, 6), *b = noise_picture(AV_PIX_FMT_NV12, 10, 6);
+        AVFrame *a = noise_picture(AV_PIX_FMT_NV12, 10, 8), *b = noise_picture(AV_PIX_FMT_NV12, 10, 8);
         const Graph *right = run_clips(s->filter, CLIP(a, b), s->inputs > 1 ? CLIP(b, a) : NULL);
         int nth            = 0, failed;
 

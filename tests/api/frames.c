@@ -48,7 +48,7 @@ TEST(outputs_are_laid_out_for_nvenc)
 
     for (int i = 0; i < FF_ARRAY_ELEMS(formats); i++) {
         const enum AVPixelFormat format = av_get_pix_fmt(formats[i]), *known = cuda_formats();
-        const AVFrame *in = noise_picture(format, 22, 6);
+        const AVFrame *in = noise_picture(format, 22, 10);
 
         while (*known != format && *known != AV_PIX_FMT_NONE)
             known++;

@@ -8,6 +8,7 @@ ffmpeg=$(realpath "${BENCH_FFMPEG:-$kit/ffmpeg}")
 if "$ffmpeg" -version | grep -q disable-x86asm; then
     echo "This ffmpeg has no assembly, which slows the stock filters. For a fair race, set BENCH_FFMPEG to a full build."
 fi
+models=${MODELS:+$(realpath "$MODELS")}
 cd "$2"
 camera=$kit/samples/VID_20191220_170832.mp4
 
@@ -118,6 +119,8 @@ stock_filters() {
 trap 'kill -KILL $!' EXIT
 case $part in '' | -start) start_up ;; esac
 set -- dither_cuda 'convert_cuda=640:format=bgra -c:v gif_cuda' boxblur_cuda=8 redact_cuda=boxes.txt framediff_cuda=ref=model
+# The face detector needs MODELS. The metric's master is the same decode, so one NVDEC stream sets its pace.
+set -- "$@" split,ssimulacra2_cuda ${models:+"convert_cuda=format=nv12,facedetect_cuda=$models/yunet.onnx,redact_cuda"}
 case $part in '' | -nvdec) pipelines 1 3 "$@" dither_cuda=batch=1 ;; esac
 case $part in '' | -jobs) pipelines 4 1 "$@"; pipelines 8 1 "$@" ;; esac
 case $part in '' | -gif) gifs ;; esac

@@ -12,6 +12,7 @@ cd "${1:-.}"
         BEGIN {
             uses["core"]     = ""
             uses["graph"]    = "core libavfilter"
+            uses["comparison"] = "core colour resample metrics graph libavfilter"
             uses["colour"]   = "core"
             uses["regions"]  = "core"
             uses["shots"]    = "core"

@@ -27,6 +27,11 @@ static Matrix3 to_relative_xyz(const AVColorPrimariesDesc *desc, int white)
     return matrix;
 }
 
+Matrix3 ff_cuda_lab_xyz_to_srgb(int white)
+{
+    return ff_cuda_matrix_inverse(to_relative_xyz(av_csp_primaries_desc_from_id(AVCOL_PRI_BT709), white));
+}
+
 int ff_cuda_lab_space(CUDADevice *dev, CUDALabSpace *space, enum AVColorTransferCharacteristic trc,
                       enum AVColorPrimaries primaries, int white, int to_lab)
 {

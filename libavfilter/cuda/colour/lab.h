@@ -13,6 +13,7 @@
 
 #include "colour/choices.h"
 #include "colour/lab_args.h"
+#include "colour/matrix.h"
 #include "colour/yuv.h"
 #include "core/device.h"
 
@@ -29,6 +30,9 @@ typedef struct CUDALabSpace {
     LightTransform transform;
     CUDABuffer curve;
 } CUDALabSpace;
+
+/// From XYZ relative to the white, to linear light.
+Matrix3 ff_cuda_lab_xyz_to_srgb(int white);
 
 /// Brings the transform up to date, if need be. Untagged is sRGB.
 int ff_cuda_lab_space(CUDADevice *dev, CUDALabSpace *space, enum AVColorTransferCharacteristic trc,
@@ -51,6 +55,9 @@ int ff_cuda_lab_check_format(void *log, enum AVPixelFormat format);
     { "white", white_help, offsetof(Context, white), AV_OPT_TYPE_INT, { .i64 = LAB_D50 }, LAB_D50, LAB_D65, CUDA_COMMAND, .unit = "white" }, \
         CUDA_CHOICE("white", "d50", "Bradford-adapted, as ICC and lcms2", LAB_D50), \
         CUDA_CHOICE("white", "d65", "as scikit-image and OpenCV",         LAB_D65), \
+    TRC_OPTION(Context, trc_help)
+
+#define TRC_OPTION(Context, trc_help) \
     { "trc", trc_help, offsetof(Context, trc), AV_OPT_TYPE_INT, { .i64 = AVCOL_TRC_UNSPECIFIED }, 0, AVCOL_TRC_NB - 1, CUDA_OPTION, .unit = "trc" }, \
         CUDA_CHOICE("trc", "auto",         "the frame's tag; sRGB if it has none", AVCOL_TRC_UNSPECIFIED),  \
         TRC_CHOICES

@@ -5,6 +5,8 @@
  * A whole comparison's figures, and whether they pass.
  */
 
+#include <string.h>
+
 #include "libavutil/common.h"
 #include "libavutil/log.h"
 #include "libavutil/pixdesc.h"
@@ -15,13 +17,17 @@
 
 #define LARGEST_SD 576
 
-static const char *const tag_names[NB_TAGS]     = {"colorspace", "range", "color_primaries", "color_trc"};
-static const char *const limit_names[NB_LIMITS] = {"max_mean", "max_p95", "max_frame_mean"};
-static const char *const input_names[2]         = {"main", "reference"};
+static const char *const tag_names[NB_TAGS] = {"colorspace", "range", "color_primaries", "color_trc"};
+static const char *const input_names[2]     = {"main", "reference"};
 
 int ff_cuda_verdict_has_limits(const Verdict *v)
 {
-    return FFMAX3(v->limit[LIMIT_MEAN], v->limit[LIMIT_P95], v->limit[LIMIT_FRAME_MEAN]) >= 0;
+    return FFMAX3(v->limit[LIMIT_MEAN], v->limit[LIMIT_PERCENTILE], v->limit[LIMIT_FRAME]) > v->terms->no_limit;
+}
+
+static int is_worse(const Verdict *v, double figure, double than)
+{
+    return v->terms->is_score ? figure < than : figure > than;
 }
 
 static void set_tag(VerdictInput *in, int tag, int is_missing, const char *name, const char *otherwise)
@@ -69,41 +75,29 @@ void ff_cuda_verdict_tags(void *log, Verdict *v, const CUDAImage image[2], const
     }
 }
 
-void ff_cuda_verdict_add(Verdict *v, const DeltaEResult *result, double time)
+void ff_cuda_verdict_add(Verdict *v, const double figures[VERDICT_FIGURES], double time)
 {
-    VerdictFrame frame = {++v->nb_frames, time, result->mean, result->p95, result->max};
+    VerdictFrame frame = {++v->nb_frames, time};
 
-    v->sum_of_means += frame.mean;
-    v->worst_p95 = FFMAX(v->worst_p95, frame.p95);
-    v->max       = FFMAX(v->max, frame.max);
-    for (int i = 0; i < DELTAE_BINS; i++)
-        v->bins[i] += result->state.bins[0][i];
+    v->sum += figures[0];
+    for (int i = 0; i < VERDICT_FIGURES; i++) {
+        frame.figures[i] = figures[i];
+        if (frame.number == 1 || is_worse(v, figures[i], v->extreme[i]))
+            v->extreme[i] = figures[i];
+    }
     for (int i = 0, moved = 0; i < VERDICT_WORST; i++)
-        if ((moved |= !v->worst[i].number || frame.mean > v->worst[i].mean))
+        if ((moved |= !v->worst[i].number || is_worse(v, frame.figures[0], v->worst[i].figures[0])))
             FFSWAP(VerdictFrame, frame, v->worst[i]);
-}
-
-/// Over all pixels of all frames: the top of its bin, or less if no frame's own is so high.
-static double whole_p95(const Verdict *v)
-{
-    uint64_t total = 0, below = 0;
-    int bin = 0;
-
-    for (int i = 0; i < DELTAE_BINS; i++)
-        total += v->bins[i];
-    while (20 * below < 19 * total)
-        below += v->bins[bin++];
-    return FFMIN((double)DELTAE_BIN_START(bin) / DELTAE_RANK_SCALE, v->worst_p95);
 }
 
 int ff_cuda_verdict_passes(void *log, const Verdict *v)
 {
-    const double figure[NB_LIMITS] = {v->sum_of_means / FFMAX(v->nb_frames, 1), whole_p95(v), v->worst[0].mean};
+    const double figure[NB_LIMITS] = {v->sum / FFMAX(v->nb_frames, 1), v->percentile, v->extreme[0]};
     const double unpaired          = FFMAX((double)v->input[0].unpaired / FFMAX(v->nb_frames, 1),
                                            (double)v->input[1].unpaired / FFMAX(v->input[1].unpaired + v->nb_frames, 1));
     const int is_uneven            = v->lengths_differ || FFMIN(unpaired, 1) > v->max_unpaired;
     const int is_short             = ff_cuda_verdict_has_limits(v) && (is_uneven || !v->nb_frames);
-    int passes                     = !is_short;
+    int passes = !is_short, is_poor = 0;
 
     if (is_short || is_uneven)
         av_log(log, is_short ? AV_LOG_ERROR : AV_LOG_WARNING,
@@ -115,15 +109,17 @@ int ff_cuda_verdict_passes(void *log, const Verdict *v)
         av_log(log, AV_LOG_ERROR, "The inputs differ in their rotation metadata, so these figures cannot pass.\n");
         passes = 0;
     }
-    for (int i = 0; i < NB_LIMITS; i++) {
-        if (v->limit[i] < 0 || figure[i] <= v->limit[i])
+    for (int i = 0; i < NB_LIMITS && v->nb_frames; i++) {
+        if (v->limit[i] <= v->terms->no_limit || !is_worse(v, figure[i], v->limit[i]))
             continue;
-        av_log(log, AV_LOG_ERROR,
-               "%f exceeds %s=%g. The worst frame is number %" PRId64 ", at %.3f s, with a mean of %f.\n", figure[i],
-               limit_names[i], v->limit[i], v->worst[0].number, v->worst[0].time, v->worst[0].mean);
-        passes = 0;
+        av_log(log, AV_LOG_ERROR, "%f %s %s=%g. The worst frame is number %" PRId64 ", at %.3f s, with a %s of %f.\n",
+               figure[i], v->terms->is_score ? "is below" : "exceeds", v->terms->limits[i], v->limit[i],
+               v->worst[0].number, v->worst[0].time, v->terms->keys[0], v->extreme[0]);
+        is_poor = 1;
     }
-    return passes;
+    if (is_poor)
+        ff_cuda_shifts_explain(log, &v->shifts);
+    return passes && !is_poor;
 }
 
 static void write_input(FILE *file, const VerdictInput *in, const char *name)
@@ -149,20 +145,25 @@ static void write_input(FILE *file, const VerdictInput *in, const char *name)
 
 void ff_cuda_verdict_write(const Verdict *v, FILE *file, int passes)
 {
+    const int nb_keys      = 1 + !!v->terms->keys[1] + !!v->terms->keys[2];
+    const double totals[3] = {v->sum / FFMAX(v->nb_frames, 1), v->percentile, v->extreme[nb_keys - 1]};
+
     fprintf(file,
             "{\n  \"pass\": %s,\n  \"frames\": %" PRId64 ",\n  \"unpaired\": %" PRId64 ",\n  \"lengths_differ\": %s,\n",
             passes ? "true" : "false", v->nb_frames, v->input[0].unpaired + v->input[1].unpaired,
             v->lengths_differ ? "true" : "false");
     fprintf(file, "  \"turns_differ\": %s,\n", v->rotations_differ ? "true" : "false");
-    if (v->nb_frames)
-        fprintf(file, "  \"mean\": %f,\n  \"p95\": %f,\n  \"max\": %f,\n", v->sum_of_means / v->nb_frames, whole_p95(v),
-                v->max);
-    else
-        fputs("  \"mean\": null,\n  \"p95\": null,\n  \"max\": null,\n", file);
+    for (int i = 0; i < 3; i++) {
+        fprintf(file, "  \"%s\": ", v->terms->totals[i]);
+        fprintf(file, v->nb_frames ? "%f,\n" : "null,\n", totals[i]);
+    }
     fputs("  \"worst_frames\": [", file);
-    for (const VerdictFrame *f = v->worst; f < v->worst + FFMIN(v->nb_frames, VERDICT_WORST); f++)
-        fprintf(file, "%s\n    {\"frame\": %" PRId64 ", \"time\": %f, \"mean\": %f, \"p95\": %f, \"max\": %f}",
-                f == v->worst ? "" : ",", f->number, f->time, f->mean, f->p95, f->max);
+    for (const VerdictFrame *f = v->worst; f < v->worst + FFMIN(v->nb_frames, VERDICT_WORST); f++) {
+        fprintf(file, "%s\n    {\"frame\": %" PRId64 ", \"time\": %f", f == v->worst ? "" : ",", f->number, f->time);
+        for (int i = 0; i < nb_keys; i++)
+            fprintf(file, ", \"%s\": %f", v->terms->keys[i], f->figures[i]);
+        fputc('}', file);
+    }
     fputs("\n  ]", file);
     for (int i = 0; i < 2; i++)
         write_input(file, &v->input[i], input_names[i]);

@@ -10,19 +10,30 @@
 
 #include <stdio.h>
 
-#include "metrics/deltae.h"
+#include "core/image.h"
+#include "metrics/shift.h"
 
-#define VERDICT_WORST 5
+#define VERDICT_WORST   5
+#define VERDICT_FIGURES 3
 
 /// The error for inputs that were compared, and failed. Nothing else gives it: ffmpeg exits with 223.
 #define VERDICT_FAILED AVERROR(EDOM)
 
-enum VerdictLimit { LIMIT_MEAN, LIMIT_P95, LIMIT_FRAME_MEAN, NB_LIMITS };
+enum VerdictLimit { LIMIT_MEAN, LIMIT_PERCENTILE, LIMIT_FRAME, NB_LIMITS };
 enum VerdictTag { TAG_MATRIX, TAG_RANGE, TAG_PRIMARIES, TAG_TRC, NB_TAGS };
+
+/// A metric's words and direction.
+typedef struct VerdictTerms {
+    const char *keys[VERDICT_FIGURES]; ///< of a frame's figures, or NULL. The first is the one that is judged
+    const char *totals[3];             ///< of the clip's: the mean, the percentile, and the worst of the last key
+    const char *limits[NB_LIMITS];
+    double no_limit;
+    int is_score; ///< more is better
+} VerdictTerms;
 
 typedef struct VerdictFrame {
     int64_t number;
-    double time, mean, p95, max;
+    double time, figures[VERDICT_FIGURES];
 } VerdictFrame;
 
 /// How an input was read.
@@ -34,15 +45,17 @@ typedef struct VerdictInput {
 } VerdictInput;
 
 typedef struct Verdict {
-    double limit[NB_LIMITS]; ///< options; -1 for none
+    const VerdictTerms *terms;
+    double limit[NB_LIMITS]; ///< options
     double max_unpaired;     ///< option
 
     VerdictInput input[2];
     int lengths_differ, rotations_differ;
     int64_t nb_frames;
-    double sum_of_means, worst_p95, max;
-    VerdictFrame worst[VERDICT_WORST]; ///< by their means, the worst first
-    uint64_t bins[DELTAE_BINS];
+    double sum, extreme[VERDICT_FIGURES]; ///< of the frames' first figures; and the worst of each
+    double percentile;                    ///< set by the caller, at the end
+    VerdictFrame worst[VERDICT_WORST];    ///< the worst first
+    ShiftVotes shifts;
     int has_warned;
 } Verdict;
 
@@ -52,7 +65,7 @@ int ff_cuda_verdict_has_limits(const Verdict *v);
 /// unspecified.
 void ff_cuda_verdict_tags(void *log, Verdict *v, const CUDAImage image[2], const AVFrame *const frame[2], int trc);
 
-void ff_cuda_verdict_add(Verdict *v, const DeltaEResult *result, double time);
+void ff_cuda_verdict_add(Verdict *v, const double figures[VERDICT_FIGURES], double time);
 
 /// Says what has failed, and returns whether nothing has.
 int ff_cuda_verdict_passes(void *log, const Verdict *v);

@@ -2,7 +2,7 @@
 
 /**
  * @file
- * The benchmark's rows for deltae_cuda.
+ * The benchmark's rows for the two metrics.
  */
 
 #include "bench.h"
@@ -10,5 +10,7 @@
 // clang-format off
 BENCH_CASES(
     { "deltae_cuda",            NV12, ALL,   3 },
+    { "ssimulacra2_cuda",       NV12, P360 | USUAL, 3 },
+    { "ssimulacra2_cuda=min_mean=0", NV12, USUAL, 3 },
 )
 // clang-format on

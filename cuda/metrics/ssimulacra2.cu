@@ -38,71 +38,83 @@ DEVICE Float3 lms_to_xyb(Float3 lms)
     return {{mad(7, lms.c[0] - lms.c[1], 0.42F), y + (0.01F - ROOT_OF_BIAS), lms.c[2] - y + 0.55F}};
 }
 
-/// Writes the first scale as XYB, and the second as light. Past an odd edge, the last pixel repeats.
-KERNEL(ssimulacra2_read, SSIMULACRA2Args, CUDA_THREADS)
+/// A warp takes whole tiles: four lanes have the four rows of each. Past the picture's edge, the last pixel repeats.
+DEVICE int tile_row(int band) { return 4 * band + lane_id() % 4; }
+
+/// Stores N pixels of light as XYB, and their means with the next lane's as the next scale's light.
+template <int N> DEVICE void store_scale(const SSIMULACRA2Args &a, int scale, int x, int y, Float3 (&v)[N])
 {
-    const LabSource &src = a.source[block_z()];
-    const SSIMULACRA2Scale &full = a.scales[0], &half = a.scales[1];
+    struct alignas(2 * N) Means {
+        float v[N / 2];
+    } mean[3];
+    const SSIMULACRA2Scale &own = a.scales[scale], &half = a.scales[scale + 1];
 
-    walk_with_curve(src.transform, full.width, half.height, [&](const SharedCurve &curve, int x, int row) {
-        Floats mean[3] = {};
-
-#pragma unroll 1
-        for (int n = 0; n < 2; n++) {
-            const int y = lesser(2 * row + n, full.height - 1);
-            Float3 v[CUDA_RUN];
-
-            read_xyz(src, curve, x, y, v);
 #pragma unroll
-            for (int i = 0; i < CUDA_RUN; i++)
-                v[i] = i && x + i >= full.width ? v[i - 1] : apply_matrix(a.to_lms, v[i]);
-#pragma unroll
-            for (int i = 0; i < CUDA_RUN; i++) {
-#pragma unroll
-                for (int k = 0; k < 3; k++)
-                    mean[k].v[i / 2] = mad(v[i].c[k], 0.25F, mean[k].v[i / 2]);
-                v[i] = lms_to_xyb(v[i]);
-            }
-#pragma unroll
-            for (int i = 0; i < 6; i++) {
-                const int k = i / 2, first = i % 2 * 4;
+    for (int i = 3; i < 3 * N; i++) {
+        const float is = v[i / 3].c[i % 3], before = v[i / 3 - 1].c[i % 3];
 
-                *(Floats *)&plane_of(full, k, block_z())[row_at(full, y) + column_at(x + first)] = {
-                    {v[first].c[k], v[first + 1].c[k], v[first + 2].c[k], v[first + 3].c[k]}};
-            }
-        }
+        v[i / 3].c[i % 3] = x + i / 3 < own.width ? is : before;
+    }
 #pragma unroll
-        for (int k = 0; k < 3; k++)
-            *(Floats *)&plane_of(half, k, block_z())[row_at(half, row) + column_at(x / 2)] = mean[k];
-    });
-}
+    for (int i = 0; i < 3 * N / 2; i++) {
+        const float sum = v[i / 3 * 2].c[i % 3] + v[i / 3 * 2 + 1].c[i % 3];
 
-/// Turns one scale from light into XYB, and gives the next its light. A thread has 2x2 pixels.
-KERNEL(ssimulacra2_halve, SSIMULACRA2Args, CUDA_THREADS)
-{
-    const SSIMULACRA2Scale &own = a.scales[a.scale], &half = a.scales[a.scale + 1];
-    const int x = block_x() * 32 + lane_id(), y = block_y() * CUDA_RUN_ROWS + warp_id();
-    int at[4];
-    Float3 v[4];
-
-    if (2 * x >= own.width || 2 * y >= own.height)
+        mean[i % 3].v[i / 3] = (sum + shuffle(sum, lane_id() ^ 1)) / 4;
+    }
+#pragma unroll
+    for (Float3 &light : v)
+        light = lms_to_xyb(light);
+    if (x >= own.width || y >= own.height)
         return;
 #pragma unroll
-    for (int n = 0; n < 4; n++) {
-        at[n] = row_at(own, lesser(2 * y + n / 2, own.height - 1)) + column_at(lesser(2 * x + n % 2, own.width - 1));
+    for (int k = 0; k < 3; k++) {
 #pragma unroll
-        for (int k = 0; k < 3; k++)
-            v[n].c[k] = plane_of(own, k, block_z())[at[n]];
+        for (int i = 0; i < N; i += 4)
+            *(Floats *)&plane_of(own, k, block_z())[row_at(own, y) + column_at(x + i)] = {
+                {v[i].c[k], v[i + 1].c[k], v[i + 2].c[k], v[i + 3].c[k]}};
+        if (scale + 1 < a.nb_scales && y % 2 == 0)
+            *(Means *)&plane_of(half, k, block_z())[row_at(half, y / 2) + column_at(x / 2)] = mean[k];
     }
+}
+
+/// A block has CUDA_RUN_COLUMNS columns, and walks down them.
+KERNEL(ssimulacra2_read, SSIMULACRA2Args, CUDA_THREADS)
+{
+    SHARED(SharedCurve, curve);
+    const LabSource &src = a.source[block_z()];
+    const int width = a.scales[0].width, height = a.scales[0].height;
+    const int x = block_x() * CUDA_RUN_COLUMNS + thread_id() % 128 / 4 * CUDA_RUN;
+
+    curve.load(src.transform.curve);
+    sync_block();
+    for (int band = 2 * block_y() + thread_id() / 128; 4 * band < height; band += 2 * grid_height()) {
+        Float3 v[CUDA_RUN];
+
+        read_xyz(src, curve, x < width ? x : 0, lesser(tile_row(band), height - 1), v);
+#pragma unroll
+        for (Float3 &light : v)
+            light = apply_matrix(a.to_lms, light);
+        store_scale(a, 0, x, tile_row(band), v);
+    }
+}
+
+/// A block has CUDA_THREADS columns of one row of tiles.
+KERNEL(ssimulacra2_halve, SSIMULACRA2Args, CUDA_THREADS)
+{
+    const SSIMULACRA2Scale &own = a.scales[a.scale];
+    const int x = global_id() & -4, y = tile_row(block_y());
+    const unsigned at = row_at(own, lesser(y, own.height - 1)) + column_at(x < own.width ? x : 0);
+    Float3 v[4];
+
 #pragma unroll
     for (int k = 0; k < 3; k++) {
-        if (a.scale + 1 < a.nb_scales)
-            plane_of(half, k, block_z())[row_at(half, y) + column_at(x)] =
-                (v[0].c[k] + v[1].c[k] + v[2].c[k] + v[3].c[k]) / 4;
+        const Floats four = *(const Floats *)&plane_of(own, k, block_z())[at];
+
 #pragma unroll
-        for (int n = 0; n < 4; n++)
-            plane_of(own, k, block_z())[at[n]] = lms_to_xyb(v[n]).c[k];
+        for (int i = 0; i < 4; i++)
+            v[i].c[k] = four.v[i];
     }
+    store_scale(a, a.scale, x, y, v);
 }
 
 /**
@@ -189,15 +201,15 @@ DEVICE const SSIMULACRA2Scale &find_line(const SSIMULACRA2Args &a, bool is_row, 
 
 #pragma unroll
     for (int i = 1; i < SSIMULACRA2_SCALES; i++)
-        n += i < a.nb_scales && block_x() >= a.scales[i].first_warp[is_row];
-    line = (block_x() - a.scales[n].first_warp[is_row]) * 32 + lane_id();
+        n += i < a.nb_scales && block_x() >= a.scales[i].first_block[is_row];
+    line = (block_x() - a.scales[n].first_block[is_row]) * 32 + lane_id();
     return a.scales[n];
 }
 
-/// A lane walks along a row, and a warp has one moment. There are few warps, so each loads far ahead.
+/// A lane walks along a row, and a warp has one moment. There are few warps, so each has many loads in flight.
 KERNEL(ssimulacra2_rows, SSIMULACRA2Args, 32 * SSIMULACRA2_MOMENTS)
 {
-    constexpr int RING = 8;
+    constexpr int AT_ONCE = 8;
     int y;
     const SSIMULACRA2Scale &s = find_line(a, true, y);
     const int moment = warp_id(), width = s.width, last = (width - 1) / 4;
@@ -208,19 +220,22 @@ KERNEL(ssimulacra2_rows, SSIMULACRA2Args, 32 * SSIMULACRA2_MOMENTS)
     const Floats *first = (const Floats *)(plane_of(s, block_y(), moment % 2) + row_at(s, y));
     const Floats *second = (const Floats *)(plane_of(s, block_y(), moment == PRODUCT || moment % 2) + row_at(s, y));
     Floats *out = (Floats *)(plane_of(s, block_y(), PLANE_MOMENTS + moment) + row_at(s, y));
-    Floats loaded[RING][2];
     float window[4 * 4] = {};
     Blur blur;
 
-#pragma unroll
-    for (int i = 0; i < RING; i++) {
-        loaded[i][0] = first[4U * lesser(i, last)];
-        loaded[i][1] = second[4U * lesser(i, last)];
-    }
 #pragma unroll 1
-    for (int start = 0; start <= last + 1; start += RING) {
+    for (int start = 0; start <= last + 1; start += AT_ONCE) {
+        Floats loaded[AT_ONCE][2];
+
+        // Four lanes share their tiles, so each asks for a quarter of a later turn's.
+        prefetch(first + 4U * lesser(start + 2 * AT_ONCE + lane_id() % 4 * 2, last));
 #pragma unroll
-        for (int i = 0; i < RING; i++) {
+        for (int i = 0; i < AT_ONCE; i++) {
+            loaded[i][0] = first[4U * lesser(start + i, last)];
+            loaded[i][1] = second[4U * lesser(start + i, last)];
+        }
+#pragma unroll
+        for (int i = 0; i < AT_ONCE; i++) {
             const int vector = start + i; // its taps are ahead of the vector before it
             float taps[4];
 
@@ -231,8 +246,6 @@ KERNEL(ssimulacra2_rows, SSIMULACRA2Args, 32 * SSIMULACRA2_MOMENTS)
                 window[(4 * i + k) % 16] = 4 * vector + k < width ? value : 0;
                 taps[k] = window[(4 * i + k) % 16] + window[(4 * i + k + 16 - BEHIND - AHEAD) % 16];
             }
-            loaded[i][0] = first[4U * lesser(vector + RING, last)];
-            loaded[i][1] = second[4U * lesser(vector + RING, last)];
 
             const Floats blurred = blur.leap(taps);
 
@@ -255,70 +268,22 @@ DEVICE float structure_error(const float (&m)[SSIMULACRA2_MOMENTS])
 }
 
 /// Returns the pixel's damage.
-template <int MOMENTS>
-DEVICE float add_errors(SSIMULACRA2Sums &sums, const SSIMULACRA2Sums &weights, const float (&own)[2],
-                        const float (&m)[SSIMULACRA2_MOMENTS], bool counts)
+DEVICE float add_errors(SSIMULACRA2Sums &sums, const SSIMULACRA2Channel &channel, const float (&own)[2],
+                        const float (&m)[SSIMULACRA2_MOMENTS])
 {
     const float detail = magnitude(own[PLANE_REFERENCE] - m[MEAN_REFERENCE]);
-    const float gain = counts ? (magnitude(own[PLANE_MAIN] - m[MEAN_MAIN]) - detail) * fast_inverse(1 + detail) : 0;
-    const float map[] = {MOMENTS > SQUARE_MAIN && counts ? structure_error(m) : 0, greater(gain, 0.0F),
+    const float gain = (magnitude(own[PLANE_MAIN] - m[MEAN_MAIN]) - detail) * fast_inverse(1 + detail);
+    const float map[] = {channel.nb_moments > SQUARE_MAIN ? structure_error(m) : 0, greater(gain, 0.0F),
                          greater(-gain, 0.0F)};
     float damage = 0;
 
 #pragma unroll
-    for (int k = MOMENTS > SQUARE_MAIN ? MAP_STRUCTURE : MAP_RINGING; k < SSIMULACRA2_MAPS; k++) {
+    for (int k = 0; k < SSIMULACRA2_MAPS; k++) {
         sums.of[0][k] += map[k];
         sums.of[1][k] = mad(map[k] * map[k], map[k] * map[k], sums.of[1][k]);
-        damage = mad(map[k], weights.of[0][k] + weights.of[1][k], damage);
+        damage = mad(map[k], channel.weights.of[0][k] + channel.weights.of[1][k], damage);
     }
     return damage;
-}
-
-/// The ring holds the rows between the blur's two taps, and as many that are on their way from memory.
-template <int MOMENTS> DEVICE SSIMULACRA2Sums walk_column(const SSIMULACRA2Scale &scale, int x, bool keeps_damage)
-{
-    constexpr int SPAN = BEHIND + AHEAD, RING = 2 * SPAN;
-    const SSIMULACRA2Scale s = {{scale.channels[block_y()]}, scale.width, scale.height, scale.pitch, scale.plane, {}};
-    const auto at = [&](int plane, int y) -> float & {
-        return (plane_of(s, 0, plane) + column_at(x))[row_at(s, clamp(y, 0, s.height - 1))];
-    };
-    float ring[RING][MOMENTS] = {}, own[SPAN][2];
-    SSIMULACRA2Sums sums = {};
-    Blur blur[MOMENTS];
-    const auto load = [&](int slot, int y) {
-#pragma unroll
-        for (int k = 0; k < MOMENTS; k++)
-            ring[slot][k] = at(PLANE_MOMENTS + k, y);
-#pragma unroll
-        for (int k = 0; k < 2; k++)
-            own[slot % SPAN][k] = at(k, y - AHEAD);
-    };
-
-#pragma unroll
-    for (int i = 0; i < SPAN; i++)
-        load(i, i);
-#pragma unroll 1
-    for (int start = 0; start < s.height + AHEAD; start += RING) {
-#pragma unroll
-        for (int i = 0; i < RING; i++) {
-            const int y = start + i - AHEAD;
-            const bool counts = (unsigned)y < (unsigned)s.height;
-            float m[SSIMULACRA2_MOMENTS] = {};
-
-#pragma unroll
-            for (int k = 0; k < MOMENTS; k++) {
-                ring[i][k] = start + i < s.height ? ring[i][k] : 0;
-                m[k] = blur[k].step(ring[i][k] + ring[(i + SPAN) % RING][k]);
-            }
-
-            const float damage = add_errors<MOMENTS>(sums, s.channels->weights, own[i % SPAN], m, counts);
-
-            load((i + SPAN) % RING, start + i + SPAN);
-            if (keeps_damage && counts)
-                at(PLANE_MOMENTS + MOMENTS, y) = damage;
-        }
-    }
-    return sums;
 }
 
 DEVICE SSIMULACRA2Sums operator+(SSIMULACRA2Sums s, const SSIMULACRA2Sums &t)
@@ -329,27 +294,80 @@ DEVICE SSIMULACRA2Sums operator+(SSIMULACRA2Sums s, const SSIMULACRA2Sums &t)
     return s;
 }
 
-/// A lane walks down a column: it finishes the blur, and sums the errors.
-KERNEL(ssimulacra2_columns, SSIMULACRA2Args, 32)
+/**
+ * A lane walks down a column, and a warp finishes one moment's blur. After every 20 rows the warps meet, and each sums
+ * the errors in four of those rows.
+ */
+KERNEL(ssimulacra2_columns, SSIMULACRA2Args, 32 * SSIMULACRA2_MOMENTS)
 {
+    constexpr int SPAN = BEHIND + AHEAD, ROWS = 4 * SSIMULACRA2_MOMENTS;
+    struct Blurred {
+        float at[ROWS][SSIMULACRA2_MOMENTS][32];
+    };
+    SHARED(Blurred, blurred);
     int x;
-    const SSIMULACRA2Scale &s = find_line(a, false, x);
+    const SSIMULACRA2Scale &scale = find_line(a, false, x);
+    const SSIMULACRA2Scale s = {{scale.channels[block_y()]}, scale.width, scale.height, scale.pitch, scale.plane, {}};
+    const SSIMULACRA2Channel &channel = s.channels[0];
+    const auto at = [&](int plane, int band) {
+        return plane_of(s, 0, plane) +
+               (column_at(lesser(x, s.width - 1)) + (unsigned)clamp(band, 0, (s.height - 1) / 4) * s.pitch);
+    };
+    float window[SPAN] = {};
     SSIMULACRA2Sums sums = {};
+    Blur blur;
 
-    if (x < s.width)
-        sums = s.channels[block_y()].nb_moments == SSIMULACRA2_MOMENTS
-                   ? walk_column<SSIMULACRA2_MOMENTS>(s, x, a.heatmap.height)
-                   : walk_column<SQUARE_MAIN>(s, x, a.heatmap.height);
+#pragma unroll 1
+    for (int band = 0; 4 * band < s.height + AHEAD; band += ROWS / 4) {
+        const int own_band = band - AHEAD / 4 + warp_id();
+        float own[4][2];
+
+#pragma unroll
+        for (int n = 0; n < 8; n++)
+            own[n / 2][n % 2] = at(n % 2, own_band)[n / 2 * 4];
+        if (warp_id() < channel.nb_moments) {
+            float loaded[ROWS];
+
+#pragma unroll
+            for (int i = 0; i < ROWS; i++)
+                loaded[i] = at(PLANE_MOMENTS + warp_id(), band + i / 4)[i % 4 * 4];
+#pragma unroll
+            for (int i = 0; i < ROWS; i++) {
+                const float value = 4 * band + i < s.height ? loaded[i] : 0;
+
+                blurred.at[i][warp_id()][lane_id()] = blur.step(value + window[i % SPAN]);
+                window[i % SPAN] = value;
+            }
+        }
+        sync_block();
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            float m[SSIMULACRA2_MOMENTS];
+
+            if (x >= s.width || (unsigned)(4 * own_band + i) >= (unsigned)s.height)
+                continue;
+#pragma unroll
+            for (int k = 0; k < SSIMULACRA2_MOMENTS; k++)
+                m[k] = blurred.at[4 * warp_id() + i][k][lane_id()];
+
+            const float damage = add_errors(sums, channel, own[i], m);
+
+            if (a.heatmap.height)
+                at(PLANE_MOMENTS + channel.nb_moments, own_band)[4 * i] = damage;
+        }
+        sync_block();
+    }
     sums = warp_sum(sums);
     if (!lane_id())
-        a.of_warps[3 * block_x() + block_y()] = sums;
+        a.of_warps[3 * (SSIMULACRA2_MOMENTS * block_x() + warp_id()) + block_y()] = sums;
 }
 
 KERNEL(ssimulacra2_sum, SSIMULACRA2Args, 32)
 {
     SSIMULACRA2Sums sums = {};
 
-    for (int i = a.scales[block_x()].first_warp[0] + lane_id(); i < a.scales[block_x() + 1].first_warp[0]; i += 32)
+    for (int i = SSIMULACRA2_MOMENTS * a.scales[block_x()].first_block[0] + lane_id();
+         i < SSIMULACRA2_MOMENTS * a.scales[block_x() + 1].first_block[0]; i += 32)
         sums = sums + a.of_warps[3 * i + block_y()];
     sums = warp_sum(sums);
     if (!lane_id())

@@ -35,15 +35,15 @@ typedef struct SSIMULACRA2Channel {
 typedef struct SSIMULACRA2Scale {
     SSIMULACRA2Channel channels[3]; ///< X, Y and B
     int width, height;
-    int pitch, plane;  ///< the floats in a row of tiles, and in all
-    int first_warp[2]; ///< among those of all scales: for the columns, and for the rows
+    int pitch, plane;   ///< the floats in a row of tiles, and in all
+    int first_block[2]; ///< among those of all scales: for the columns, and for the rows
 } SSIMULACRA2Scale;
 
 typedef struct SSIMULACRA2Args {
     LabSource source[2];   ///< the main picture, and the reference
     LightTransform to_lms; ///< from their XYZ
     int nb_scales, scale;
-    SSIMULACRA2Scale scales[SSIMULACRA2_SCALES + 1]; ///< the one after the last has only first_warp
+    SSIMULACRA2Scale scales[SSIMULACRA2_SCALES + 1]; ///< the one after the last has only first_block
     SSIMULACRA2Sums *of_warps, *of_scales;           ///< each has the three channels
     CUDAPlane heatmap;                               ///< bgr0; or of no size
     float heat_scale;

@@ -150,7 +150,6 @@ KERNEL(model_classify, ModelArgs, CUDA_THREADS, 4)
     const ModelColour is = a.frame[i], rival = a.rival[place];
     const ModelDifference d = a.difference[i];
     const ModelNoise wide_noise = a.wide_noise[place];
-    const int matches = matching_samples(a, place, is);
 
     // Blur and a shake of less than a cell show at the edges.
     const float factor = VARIANCES * square(a.sensitivity), at_edges = scene.edge_noise * w.edge;
@@ -175,6 +174,12 @@ KERNEL(model_classify, ModelArgs, CUDA_THREADS, 4)
     const bool may_be_light =
         a.hides_shadows && !scene.is_grey && ratio > DARKEST && ratio * scene.recent_gain < BRIGHTEST;
     const bool known = is_known(scene, a.background[place]), is_restless = wide_noise.time > STIR_TIME;
+    const bool stands_out = own.luma > scene.scale * square(LUMA_STEPS) + factor * least;
+    const bool is_unusual = own.luma / plain.luma + own.chroma / plain.chroma > 1,
+               is_far = own.luma > square(2 * SAMPLE_LUMA);
+    // The samples are a third of the model's memory, and most cells need none.
+    const int matches =
+        is_restless || is_unusual || is_far || stands_out || own.luma > plain.luma ? matching_samples(a, place, is) : 0;
     bool changed = differs, object = may_be_light ? by_surface > 1 : differs;
 
     if (scene.noise > NOISY && wide_differs) {
@@ -187,7 +192,6 @@ KERNEL(model_classify, ModelArgs, CUDA_THREADS, 4)
             may_be_light ? wide_by_surface > 1 || (!matches && own.chroma > plain.chroma) : wide_differs || !matches;
     }
 
-    const bool stands_out = own.luma > scene.scale * square(LUMA_STEPS) + factor * least;
     const bool stays = square(is.y - rival.y) < square(LUMA_STEPS);
 
     write_word(a, MASK_CHANGED, x, y, known && changed);
@@ -196,7 +200,7 @@ KERNEL(model_classify, ModelArgs, CUDA_THREADS, 4)
     write_word(a, MASK_DISPLACED, x, y,
                matches && own.luma > plain.luma && own.luma < 6 * (w.luma2 - square(w.luma)) &&
                    2 * w.slope > square(SLOPE_STEPS));
-    write_word(a, MASK_ALIEN, x, y, !matches && own.luma / plain.luma + own.chroma / plain.chroma > 1);
+    write_word(a, MASK_ALIEN, x, y, !matches && is_unusual);
     write_word(a, MASK_RESTLESS, x, y, is_restless);
     write_word(a, MASK_SHIFTED, x, y,
                scene.is_calm && stands_out && stays && matches && rival.seen > SHIFT_TIME &&
@@ -213,7 +217,7 @@ KERNEL(model_classify, ModelArgs, CUDA_THREADS, 4)
                         with_flare(w.luma - w.y),
                         wide_limit.luma,
                         wide_limit.chroma,
-                        2 * matches >= MODEL_SAMPLES && own.luma > square(2 * SAMPLE_LUMA),
+                        2 * matches >= MODEL_SAMPLES && is_far,
                         !is_restless && (wide.chroma > 4 * wide_limit.chroma ||
                                          ((ratio < DARKEST || !a.hides_shadows) && wide.luma > 4 * wide_limit.luma))};
 }

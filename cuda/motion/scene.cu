@@ -81,13 +81,12 @@ KERNEL(model_try_shifts, ModelArgs, CUDA_THREADS)
     atomic_add(&a.scene->costs[block_x()][shift], cost);
 }
 
-constexpr int PER_THREAD = LATTICE_POINTS / CUDA_THREADS;
 enum Count { LIGHTER, DARKER, SAME, EDGES, AGREEING, CHANGED, CHANGED_EDGES, LEVEL, COLOUR, NB_COUNTS };
 
 struct Survey {
     uint64_t best; ///< the least cost, and below it its shift
     int counts[NB_COUNTS];
-    int64_t sums[CUDA_THREADS / 32][7];
+    int64_t sums[LATTICE_POINTS / 32][8];
     int bins[2][NOISE_BINS];
 };
 
@@ -104,10 +103,18 @@ DEVICE void add_up(int *total, int value)
         atomic_add(total, value);
 }
 
+DEVICE void count(int *total, bool condition)
+{
+    const int lanes = count_bits(lanes_where(condition));
+
+    if (!lane_id())
+        atomic_add(total, lanes);
+}
+
 /// The camera has moved only if another shift is clearly better than the last.
 DEVICE View choose_shift(const ModelArgs &a, Survey &s)
 {
-    constexpr int BIAS = 1 << 30, ROWS = CUDA_THREADS / SHAKE_SIDE;
+    constexpr int BIAS = 1 << 30, ROWS = LATTICE_POINTS / SHAKE_SIDE;
     const int row = thread_id() / SHAKE_SIDE, column = thread_id() % SHAKE_SIDE;
     ModelScene &scene = *a.scene;
     int x = scene.shift[0], y = scene.shift[1], costs[SHAKE_SIDE / ROWS];
@@ -121,7 +128,7 @@ DEVICE View choose_shift(const ModelArgs &a, Survey &s)
 #pragma unroll
     for (int n = 0; n < SHAKE_SIDE / ROWS; n++) {
         if (n * ROWS + row < side && column < side)
-            best = lesser(best, (uint64_t)(costs[n] + BIAS) << 32 | (n * CUDA_THREADS + thread_id()));
+            best = lesser(best, (uint64_t)(costs[n] + BIAS) << 32 | (n * LATTICE_POINTS + thread_id()));
         scene.costs[n * ROWS + row][column] = 0;
     }
     best = warp_min(best);
@@ -142,45 +149,60 @@ DEVICE View choose_shift(const ModelArgs &a, Survey &s)
     return View(a, x, y);
 }
 
+/// Each lane gets the warp's sum of value number lane % 8. In each step, two lanes trade the halves that they give up.
+DEVICE int64_t warp_sums(int64_t (&v)[8])
+{
+#pragma unroll
+    for (int half = 4; half; half /= 2) {
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            if (i >= half)
+                continue;
+
+            const int64_t given = v[i + half] + ((v[i] - v[i + half]) & -(int64_t) !!(lane_id() & half));
+
+            v[i] += v[i + half] - given + shuffle(given, lane_id() ^ half);
+        }
+    }
+    v[0] += shuffle(v[0], lane_id() ^ 8);
+    return v[0] + shuffle(v[0], lane_id() ^ 16);
+}
+
 /// Fits a line from the background's luma to the frame's, and heeds outliers less and less. Values count in quarters.
-DEVICE Light fit_light(const Point (&points)[PER_THREAD], Survey &s)
+DEVICE Light fit_light(const Point &p, Survey &s)
 {
     constexpr float PRIOR = 9; ///< a variance below which the picture is flat, and the gain is the ratio of the means
     Light light = {1, 0, 1};
 
 #pragma unroll 1
     for (int reach = 64; reach >= 2; reach /= 2) {
-        int64_t sums[7] = {};
+        const int w = (int)(256 / (1 + square((p.is.y - (p.was.y * light.gain + light.offset)) / reach)));
+        const int x4 = (int)(4 * p.was.y), y4 = (int)(4 * p.is.y);
+        const int terms[] = {1,
+                             x4,
+                             y4,
+                             x4 * x4,
+                             x4 * y4,
+                             (int)(p.was.u * p.is.u + p.was.v * p.is.v),
+                             (int)(square(p.was.u) + square(p.was.v)),
+                             0};
+        int64_t sums[8], total = 0;
 
 #pragma unroll
-        for (const Point &p : points) {
-            const int w = (int)(256 / (1 + square((p.is.y - (p.was.y * light.gain + light.offset)) / reach)));
-            const int x = (int)(4 * p.was.y), y = (int)(4 * p.is.y);
+        for (int i = 0; i < 8; i++)
+            sums[i] = multiply_wide(w, terms[i], 0);
 
-            sums[0] += w;
-            sums[1] += w * x;
-            sums[2] += w * y;
-            sums[3] += w * x * x;
-            sums[4] += w * x * y;
-            sums[5] += w * (int)(p.was.u * p.is.u + p.was.v * p.is.v);
-            sums[6] += w * (int)(square(p.was.u) + square(p.was.v));
-        }
+        const int64_t of_warp = warp_sums(sums);
+
+        sync_block();
+        if (lane_id() < 8)
+            s.sums[warp_id()][lane_id()] = of_warp;
         sync_block();
 #pragma unroll
-        for (int i = 0; i < 7; i++) {
-            const int64_t sum = warp_sum(sums[i]);
-
-            if (!lane_id())
-                s.sums[warp_id()][i] = sum;
-        }
-        sync_block();
-
-        // A lane finishes one sum.
-        int64_t total = 0;
-
-#pragma unroll
-        for (const auto &of_warp : s.sums)
-            total += of_warp[lane_id() % 7];
+        for (int i = 0; i < LATTICE_POINTS / 32; i += 4)
+            total += s.sums[i + lane_id() / 8][lane_id() % 8];
+        total += shuffle(total, lane_id() ^ 8);
+        total += shuffle(total, lane_id() ^ 16);
 
         const float share = (float)total / shuffle((float)(total + 1), 0);
         const auto mean = [&](int i) { return shuffle(share, i); };
@@ -223,89 +245,66 @@ DEVICE float lower_quartile(const int *bins)
     return total < LEAST_EDGES ? 0 : bit_cast<float>((bin + FIRST_BIN) << 21 | 1 << 20);
 }
 
-/// Judges the picture as a whole: its shift, its light and its noise.
-KERNEL(model_survey, ModelArgs, CUDA_THREADS)
+/// Judges the picture as a whole: its shift, its light and its noise. A thread has one point.
+KERNEL(model_survey, ModelArgs, LATTICE_POINTS)
 {
     SHARED(Survey, s);
     ModelScene &scene = *a.scene;
-    Point points[PER_THREAD];
-    int counts[NB_COUNTS] = {};
+    const int x = (2 * lane_id() + 1) * a.width / (2 * LATTICE), y = (2 * warp_id() + 1) * a.height / (2 * LATTICE);
+    Point p;
 
-    static_assert(2 * NOISE_BINS == CUDA_THREADS, "a thread clears one bin");
-    s.bins[thread_id() / NOISE_BINS][thread_id() % NOISE_BINS] = 0;
+    if (thread_id() < 2 * NOISE_BINS)
+        s.bins[thread_id() / NOISE_BINS][thread_id() % NOISE_BINS] = 0;
     if (thread_id() < NB_COUNTS)
         s.counts[thread_id()] = 0;
     if (!thread_id())
         s.best = ~0ULL;
+    p.is = a.frame[in_frame(a, x, y)];
 
     const View view = choose_shift(a, s);
 
-#pragma unroll
-    for (int i = 0; i < PER_THREAD; i++) {
-        const int x = (2 * lane_id() + 1) * a.width / (2 * LATTICE);
-        const int y = (2 * (warp_id() * PER_THREAD + i) + 1) * a.height / (2 * LATTICE);
-        Point &p = points[i];
+    p.was = a.background[view(x, y)];
+    p.slopes = Slopes(a, view, x, y);
+    if (!(p.is_known = p.was.seen >= 0))
+        p.was = p.is;
 
-        p.is = a.frame[in_frame(a, x, y)];
-        p.was = a.background[view(x, y)];
-        if (!(p.is_known = p.was.seen >= 0))
-            p.was = p.is;
-        p.slopes = Slopes(a, view, x, y);
-    }
-#pragma unroll
-    for (Point &p : points) {
-        const float along = p.slopes.is.x * p.slopes.was.x + p.slopes.is.y * p.slopes.was.y;
-        const float is = p.slopes.is.squared(), was = p.slopes.was.squared();
+    const float along = p.slopes.is.x * p.slopes.was.x + p.slopes.is.y * p.slopes.was.y;
+    const float is_slope = p.slopes.is.squared(), was_slope = p.slopes.was.squared();
 
-        // Within 18 degrees, and with at least a sixth of its contrast, it is the same edge.
-        p.agrees = was > EDGE_SLOPE && along > 0 && square(along) > 0.9F * is * was && is > 0.03F * was;
-        counts[EDGES] += was > EDGE_SLOPE;
-        counts[AGREEING] += p.agrees;
-        counts[LIGHTER] += p.is.y > p.was.y + 3;
-        counts[DARKER] += p.is.y < p.was.y - 3;
-        counts[SAME] += p.was.y > 3 * FLARE && magnitude(p.is.y - p.was.y) <= 3;
-        counts[LEVEL] += (int)p.is.y;
-        counts[COLOUR] += (int)(square(p.was.u) + square(p.was.v));
-    }
-#pragma unroll
-    for (int i = 0; i < NB_COUNTS; i++)
-        if (i != CHANGED && i != CHANGED_EDGES)
-            add_up(&s.counts[i], counts[i]);
+    // Within 18 degrees, and with at least a sixth of its contrast, it is the same edge.
+    p.agrees = was_slope > EDGE_SLOPE && along > 0 && square(along) > 0.9F * is_slope * was_slope &&
+               is_slope > 0.03F * was_slope;
+    count(&s.counts[EDGES], was_slope > EDGE_SLOPE);
+    count(&s.counts[AGREEING], p.agrees);
+    count(&s.counts[LIGHTER], p.is.y > p.was.y + 3);
+    count(&s.counts[DARKER], p.is.y < p.was.y - 3);
+    count(&s.counts[SAME], p.was.y > 3 * FLARE && magnitude(p.is.y - p.was.y) <= 3);
+    add_up(&s.counts[LEVEL], (int)p.is.y);
+    add_up(&s.counts[COLOUR], (int)(square(p.was.u) + square(p.was.v)));
     sync_block();
 
     // A shadow leaves a part of the picture as it was, and a visitor hides its edges. Neither is a change of light.
     const int edges = s.counts[EDGES], agreeing = s.counts[AGREEING];
     const bool is_light = greater(s.counts[LIGHTER], s.counts[DARKER]) > LATTICE_POINTS * 3 / 5 &&
                           s.counts[SAME] < LATTICE_POINTS / 7 && (edges < LEAST_EDGES || 2 * agreeing > edges);
-    const Light light = is_light ? fit_light(points, s) : Light{1, 0, 1};
-    float mismatch[PER_THREAD];
+    const Light light = is_light ? fit_light(p, s) : Light{1, 0, 1};
+    const ModelColour was = light(p.was);
+    const bool differs =
+        p.is_known && square(p.is.y - was.y) / square(LUMA_STEPS) +
+                              (square(p.is.u - was.u) + square(p.is.v - was.v)) / square(CHROMA_STEPS) >
+                          1;
+    const float mismatch = p.slopes.mismatch(with_flare(p.is.y) / with_flare(was.y), light.gain);
 
-#pragma unroll
-    for (int i = 0; i < PER_THREAD; i++) {
-        const Point &p = points[i];
-        const ModelColour was = light(p.was);
-        const bool differs =
-            p.is_known && square(p.is.y - was.y) / square(LUMA_STEPS) +
-                                  (square(p.is.u - was.u) + square(p.is.v - was.v)) / square(CHROMA_STEPS) >
-                              1;
-
-        counts[CHANGED] += differs;
-        counts[CHANGED_EDGES] += differs && p.agrees;
-        add_to_bin(s.bins[0], mismatch[i] = p.slopes.mismatch(with_flare(p.is.y) / with_flare(was.y), light.gain));
-    }
-    add_up(&s.counts[CHANGED], counts[CHANGED]);
-    add_up(&s.counts[CHANGED_EDGES], counts[CHANGED_EDGES]);
+    count(&s.counts[CHANGED], differs);
+    count(&s.counts[CHANGED_EDGES], differs && p.agrees);
+    add_to_bin(s.bins[0], mismatch);
 
     // Noise of variance v gives mismatches of mean 4 v, and their lower quartile is ln(4/3) of that.
     const float noise = lower_quartile(s.bins[0]) / (4 * 0.288F);
+    const float edge = was_slope * square(light.gain);
 
-#pragma unroll
-    for (int i = 0; i < PER_THREAD; i++) {
-        const float edge = points[i].slopes.was.squared() * square(light.gain);
-
-        if (edge > 2 * EDGE_SLOPE + 16 * noise)
-            add_to_bin(s.bins[1], mismatch[i] / edge);
-    }
+    if (edge > 2 * EDGE_SLOPE + 16 * noise)
+        add_to_bin(s.bins[1], mismatch / edge);
 
     const float edge_noise = 2 * lower_quartile(s.bins[1]);
     const int cells = a.width * a.height;

@@ -55,15 +55,15 @@ static void plan_scales(SSIMULACRA2Args *a)
     for (int goes_on = 1; goes_on && a->nb_scales < SSIMULACRA2_SCALES;) {
         SSIMULACRA2Scale *s = &a->scales[a->nb_scales++];
 
-        s->width           = width;
-        s->height          = height;
-        s->pitch           = 4 * FFALIGN(width, CUDA_RUN);
-        s->plane           = s->pitch * ff_cuda_blocks(height, 4);
-        s[1].first_warp[0] = s->first_warp[0] + ff_cuda_blocks(width, 32);
-        s[1].first_warp[1] = s->first_warp[1] + ff_cuda_blocks(height, 32);
-        goes_on            = FFMIN(width, height) >= SSIMULACRA2_LEAST_SIDE;
-        width              = (width + 1) / 2;
-        height             = (height + 1) / 2;
+        s->width            = width;
+        s->height           = height;
+        s->pitch            = 4 * FFALIGN(width, CUDA_RUN);
+        s->plane            = s->pitch * ff_cuda_blocks(height, 4);
+        s[1].first_block[0] = s->first_block[0] + ff_cuda_blocks(width, 32);
+        s[1].first_block[1] = s->first_block[1] + ff_cuda_blocks(height, 32);
+        goes_on             = FFMIN(width, height) >= SSIMULACRA2_LEAST_SIDE;
+        width               = (width + 1) / 2;
+        height              = (height + 1) / 2;
     }
 }
 
@@ -100,31 +100,31 @@ static double score_of(const SSIMULACRA2Args *a, SSIMULACRA2Sums sums[SSIMULACRA
 int ff_cuda_ssimulacra2(CUDADevice *dev, CUDASSIMULACRA2 *s, SSIMULACRA2Args *a, int white, double *score)
 {
     const CUDAPlane *picture = &a->source[0].image.plane[0];
-    CUDAGrid grid            = ff_cuda_walk_grid(dev, picture->width, (picture->height + 1) / 2, 2);
+    CUDAGrid grid            = ff_cuda_walk_grid(dev, picture->width, picture->height, 2);
     SSIMULACRA2Sums sums[SSIMULACRA2_SCALES][3];
-    const int *warps;
+    const int *blocks;
     size_t bytes;
 
     plan_scales(a);
-    warps = a->scales[a->nb_scales].first_warp;
-    bytes = plan_channels(a, NULL) * sizeof(float);
+    blocks = a->scales[a->nb_scales].first_block;
+    bytes  = plan_channels(a, NULL) * sizeof(float);
     plan_channels(a, ff_cuda_reserve(dev, &s->planes, bytes));
-    a->of_scales = ff_cuda_reserve(dev, &s->sums, sizeof(sums) + warps[0] * sizeof(*sums));
+    a->of_scales = ff_cuda_reserve(dev, &s->sums, sizeof(sums) + sizeof(*sums) * SSIMULACRA2_MOMENTS * blocks[0]);
     if (dev->error < 0)
         return dev->error;
     a->of_warps = a->of_scales + sizeof(sums) / sizeof(**sums);
-    if (s->cleared < bytes) // vectors are read past the rows' ends
+    if (s->cleared < bytes) // whole tiles are read
         ff_cuda_clear(dev, s->planes.data, s->cleared = bytes);
     ff_cuda_light_matrix(&a->to_lms, ff_cuda_matrix_product(rgb_to_lms, ff_cuda_lab_xyz_to_srgb(white)));
     grid.z = 2;
     ff_cuda_launch(dev, &ssimulacra2_read, grid, a);
     for (a->scale = 1; a->scale < a->nb_scales; a->scale++)
         ff_cuda_launch(dev, &ssimulacra2_halve,
-                       (CUDAGrid){ff_cuda_blocks(a->scales[a->scale].width, 2 * 32),
-                                  ff_cuda_blocks(a->scales[a->scale].height, 2 * CUDA_RUN_ROWS), 2},
+                       (CUDAGrid){ff_cuda_blocks(a->scales[a->scale].width, CUDA_THREADS),
+                                  ff_cuda_blocks(a->scales[a->scale].height, 4), 2},
                        a);
-    ff_cuda_launch(dev, &ssimulacra2_rows, (CUDAGrid){warps[1], 3, .threads = 32 * SSIMULACRA2_MOMENTS}, a);
-    ff_cuda_launch(dev, &ssimulacra2_columns, (CUDAGrid){warps[0], 3, .threads = 32}, a);
+    ff_cuda_launch(dev, &ssimulacra2_rows, (CUDAGrid){blocks[1], 3, .threads = 32 * SSIMULACRA2_MOMENTS}, a);
+    ff_cuda_launch(dev, &ssimulacra2_columns, (CUDAGrid){blocks[0], 3, .threads = 32 * SSIMULACRA2_MOMENTS}, a);
     ff_cuda_launch(dev, &ssimulacra2_sum, (CUDAGrid){a->nb_scales, 3, .threads = 32}, a);
     if (a->heatmap.height)
         ff_cuda_launch(dev, &ssimulacra2_heat,

@@ -203,7 +203,7 @@ int ff_cuda_model_step(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, co
     m->samples_due -= (int)m->samples_due;
 
     ff_cuda_launch(dev, &model_try_shifts, (CUDAGrid){2 * a->margin + 1, SHAKE_PARTS}, a);
-    ff_cuda_launch(dev, &model_survey, (CUDAGrid){0}, a);
+    ff_cuda_launch(dev, &model_survey, (CUDAGrid){.threads = LATTICE_POINTS}, a);
     ff_cuda_launch(dev, &model_differ, grid, a);
     ff_cuda_launch(dev, &model_classify, grid, a);
     clean_masks(dev, a);

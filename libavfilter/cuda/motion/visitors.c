@@ -18,11 +18,12 @@
 #define RIGID_TRAVEL 0.25 ///< the same if it has kept its size,
 #define SAME_SIZE    0.15 ///< to within this share
 #define STRAIGHTNESS 0.7  ///< the distance over the path
+#define PATH_FRAMES  6    ///< in fewer, what changes its shape may follow a line by chance
 #define FAR_TRAVEL   0.12 ///< of the picture: beyond a shake, which makes any path crooked
 #define STAY_TIME    (3 * AV_TIME_BASE / 2)
+#define STAY_FRAMES  12                 ///< at least; in a few frames far apart, a swaying branch may seem to stand
 #define STAY_OVERLAP 0.6                ///< of a box with that at the start of its stay, over their union
 #define TOP_SPEED    4.0                ///< of its own longer side in a second, and at most twice that side in a frame
-#define LONGEST_STEP (AV_TIME_BASE / 2) ///< a jump of the clock counts no more
 #define BLINK_TIME   (AV_TIME_BASE / 8) ///< for which a newcomer may be missed
 #define HIDDEN_TIME  AV_TIME_BASE       ///< for which a real visitor may be, as behind a post
 
@@ -66,7 +67,7 @@ static int is_like(const double a[4], const double b[4])
 
 static void move(Visitor *visitor, const CUDABox *seen, int64_t time, int size)
 {
-    double box[4], step[2], side;
+    double box[4], step[2], side, needed;
 
     ff_cuda_box_corners(box, seen);
     for (int axis = 0; axis < 2; axis++) {
@@ -79,7 +80,7 @@ static void move(Visitor *visitor, const CUDABox *seen, int64_t time, int size)
     }
     visitor->path += hypot(step[0], step[1]);
     if (is_like(visitor->anchor, box)) {
-        visitor->steady += FFMIN(time - visitor->last, LONGEST_STEP);
+        visitor->steady += FFMIN(time - visitor->last, STAY_TIME / STAY_FRAMES);
     } else {
         memcpy(visitor->anchor, box, sizeof(box));
         visitor->steady = 0;
@@ -87,14 +88,13 @@ static void move(Visitor *visitor, const CUDABox *seen, int64_t time, int size)
     visitor->last   = time;
     visitor->extent = ff_cuda_box_union(visitor->extent, *seen);
     memcpy(visitor->box, box, sizeof(box));
-    side = FFMIN(box[2] - box[0], box[3] - box[1]);
-    visitor->is_real |=
-        ++visitor->nb_seen >= LEAST_FRAMES &&
-        (visitor->steady >= STAY_TIME ||
-         hypot(visitor->moved[0], visitor->moved[1]) >=
-             FFMIN(FFMAX3(LEAST_TRAVEL * size, (visitor->has_deformed ? OWN_TRAVEL : RIGID_TRAVEL) * side,
-                          STRAIGHTNESS * visitor->path),
-                   FAR_TRAVEL * size));
+    side   = FFMIN(box[2] - box[0], box[3] - box[1]);
+    needed = FFMAX3(LEAST_TRAVEL * size, (visitor->has_deformed ? OWN_TRAVEL : RIGID_TRAVEL) * side,
+                    STRAIGHTNESS * visitor->path);
+    if ((++visitor->nb_seen < PATH_FRAMES && visitor->has_deformed) || needed > FAR_TRAVEL * size)
+        needed = FAR_TRAVEL * size;
+    visitor->is_real |= visitor->nb_seen >= LEAST_FRAMES &&
+                        (visitor->steady >= STAY_TIME || hypot(visitor->moved[0], visitor->moved[1]) >= needed);
 }
 
 void ff_cuda_visitors_step(MotionVisitors *v, MotionFigures *frame, const CUDABox *regions, const uint64_t *zones,

@@ -2,7 +2,7 @@
 
 /**
  * @file
- * gif_cuda: a GIF encoder for CUDA frames. Only compressed bytes leave the device.
+ * gif_cuda: a GIF encoder for CUDA frames.
  */
 
 #include "libavutil/opt.h"
@@ -14,6 +14,7 @@
 #include "colour/yuv.h"
 #include "core/warnings.h"
 #include "encode.h"
+#include "gif/exact.h"
 #include "gif/fit.h"
 #include "gif/reel.h"
 #include "hwconfig.h"
@@ -27,9 +28,11 @@ typedef struct GIFCUDAContext {
     const AVClass *class;
     int quality;
     int64_t max_size;
+    int tries_exact;
 
     GIFReel reel;
     GIFCoder coder;
+    GIFExact exact;
     CUDAScratch staged;
     AVFifo *chunks;
     AVFrame *next, *held; ///< a frame is held until the next tells its duration
@@ -73,7 +76,9 @@ static av_cold int gif_cuda_init(AVCodecContext *avctx)
         return ret;
     device = ((AVHWFramesContext *)avctx->hw_frames_ctx->data)->device_ref;
     if ((ret = ff_cuda_device_open(&reel->dev, avctx, device)) < 0 ||
-        (ret = ff_cuda_gif_coder_open(&s->coder, avctx, device, avctx->width, avctx->height, avctx->time_base)) < 0)
+        (ret = ff_cuda_gif_coder_open(&s->coder, avctx, device, avctx->width, avctx->height, avctx->time_base)) < 0 ||
+        (s->tries_exact &&
+         (ret = ff_cuda_gif_exact_open(&s->exact, avctx->width, avctx->height, avctx->time_base)) < 0))
         return ret;
     reel->shape      = (CUDAPlane){NULL, 4 * s->coder.args.pitch, avctx->width, avctx->height, 4};
     reel->per_buffer = FFMIN(s->coder.batch, 8);
@@ -94,6 +99,7 @@ static av_cold int gif_cuda_close(AVCodecContext *avctx)
     GIFCUDAContext *s = avctx->priv_data;
 
     ff_cuda_gif_coder_close(&s->coder);
+    ff_cuda_gif_exact_close(&s->exact);
     ff_cuda_gif_reel_close(&s->reel);
     ff_cuda_gif_free_chunks(&s->chunks);
     av_frame_free(&s->next);
@@ -121,13 +127,14 @@ static int check_frame(AVCodecContext *avctx, AVFrame *frame)
 /// Starts on the reel's first batch once the one before is done. That runs while more frames arrive.
 static int code_batch(GIFCUDAContext *s, int available)
 {
-    int ret;
+    int count, ret;
 
     if ((ret = ff_cuda_wait(&s->reel.dev)) < 0 || (ret = ff_cuda_gif_collect(&s->coder, s->chunks)) < 0 ||
-        (ret = ff_cuda_gif_submit(&s->coder, s->reel.pictures, available)) < 0)
+        (ret = count = ff_cuda_gif_submit(&s->coder, s->reel.pictures, available)) < 0)
         return ret;
-    ff_cuda_gif_reel_take(&s->reel, ret);
-    return 0;
+    ret = ff_cuda_gif_exact_add(&s->exact, &s->reel.dev, s->reel.shape, s->reel.pictures, count);
+    ff_cuda_gif_reel_take(&s->reel, count);
+    return ret;
 }
 
 static int add_held_frame(AVCodecContext *avctx, int64_t duration)
@@ -166,6 +173,32 @@ static int add_held_frame(AVCodecContext *avctx, int64_t duration)
     return ret;
 }
 
+/// Takes the exact form, if there is one, in place of a larger one; and at quality 100 in any case.
+static void choose_form(AVCodecContext *avctx)
+{
+    GIFCUDAContext *s = avctx->priv_data;
+
+    if (s->exact.chunks && (!s->max_size || s->exact.size <= s->max_size) &&
+        (s->quality == 100 || s->exact.size <= ff_cuda_gif_file_size(s->chunks) || !av_fifo_can_read(s->chunks))) {
+        av_log(avctx, AV_LOG_VERBOSE, "The clip is written exactly, in %" PRId64 " bytes.\n", s->exact.size);
+        FFSWAP(AVFifo *, s->chunks, s->exact.chunks);
+    }
+    ff_cuda_gif_exact_close(&s->exact);
+}
+
+static int fit(GIFCUDAContext *s)
+{
+    GIFReel *reel = &s->reel;
+    int ret;
+
+    if ((ret = ff_cuda_wait(&reel->dev)) < 0 ||
+        (ret = ff_cuda_gif_exact_add(&s->exact, &reel->dev, reel->shape, reel->pictures, reel->count)) < 0 ||
+        (ret = ff_cuda_gif_exact_finish(&s->exact)) < 0 || (s->exact.chunks && s->exact.size <= s->max_size))
+        return ret;
+    return ff_cuda_gif_fit(&s->coder, &(GIFFit){reel->pictures, reel->count, s->end, s->max_size, s->quality},
+                           &s->chunks);
+}
+
 static int finish(AVCodecContext *avctx)
 {
     GIFCUDAContext *s = avctx->priv_data;
@@ -176,14 +209,15 @@ static int finish(AVCodecContext *avctx)
         return ret;
     reel->count =
         ff_cuda_gif_without_brief_end(avctx->time_base, reel->count, reel->pictures[reel->count - 1].pts, s->end);
-    if (s->max_size)
-        return (ret = ff_cuda_wait(&reel->dev)) < 0
-                   ? ret
-                   : ff_cuda_gif_fit(&s->coder, &(GIFFit){reel->pictures, reel->count, s->end, s->max_size, s->quality},
-                                     &s->chunks);
-    while (reel->count && ret >= 0)
+    while (!s->max_size && reel->count && ret >= 0)
         ret = code_batch(s, reel->count);
-    return ret < 0 ? ret : ff_cuda_gif_collect(&s->coder, s->chunks);
+    if (ret >= 0 && s->max_size)
+        ret = fit(s);
+    else if (ret >= 0 && (ret = ff_cuda_gif_collect(&s->coder, s->chunks)) >= 0)
+        ret = ff_cuda_gif_exact_finish(&s->exact);
+    if (ret >= 0)
+        choose_form(avctx);
+    return ret;
 }
 
 /// Takes in s->next. A frame whose time does not advance replaces the one before.
@@ -228,8 +262,8 @@ static int gif_cuda_receive_packet(AVCodecContext *avctx, AVPacket *pkt)
 {
     GIFCUDAContext *s = avctx->priv_data;
 
-    // A chunk's duration is known when the next has come.
-    while (s->error >= 0 && !s->has_ended && av_fifo_can_read(s->chunks) < 2) {
+    // A chunk's duration is known when the next has come, and which form is smaller at the end.
+    while (s->error >= 0 && !s->has_ended && (s->exact.chunks || av_fifo_can_read(s->chunks) < 2)) {
         const int ret = ff_encode_get_frame(avctx, s->next);
 
         if (ret < 0 && ret != AVERROR_EOF)
@@ -247,6 +281,8 @@ static int gif_cuda_receive_packet(AVCodecContext *avctx, AVPacket *pkt)
 static const AVOption options[] = {
     { "quality", "1 to 100; at 100, frames of at most 255 colours are exact; 0 is 75, or with max_size the most that fits", OFFSET(quality), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 100, FLAGS },
     { "max_size", "bytes that the file must not exceed, such as 8M or 256Ki; 0 for no cap", OFFSET(max_size), AV_OPT_TYPE_INT64, { .i64 = 0 }, 0, INT_MAX, FLAGS },
+    { "matte", "colour with which partly transparent pixels are blended, such as the page's", OFFSET(reel.matte), AV_OPT_TYPE_COLOR, { .str = "black@0" }, .flags = FLAGS },
+    { "exact", "write flat graphics exactly where that is no larger; their packets then come at the end", OFFSET(tries_exact), AV_OPT_TYPE_BOOL, { .i64 = 1 }, 0, 1, FLAGS },
     { NULL }
 };
 

@@ -9,17 +9,20 @@
 #include "libavutil/pixdesc.h"
 
 #include "colour/choices.h"
+#include "colour/guess.h"
 #include "colour/yuv.h"
 #include "core/orientation.h"
 #include "graph/filter.h"
 #include "regions/stamp.h"
 #include "resample/converter.h"
+#include "resample/deinterlacer.h"
 #include "resample/formats.h"
 #include "resample/framing.h"
 #include "scale_eval.h"
 #include "video.h"
 
 #define ROTATE_AUTO 360
+#define FIELD_FLAGS (AV_FRAME_FLAG_INTERLACED | AV_FRAME_FLAG_TOP_FIELD_FIRST)
 
 typedef struct Tags {
     int matrix, range, primaries, trc;
@@ -41,11 +44,12 @@ typedef struct ConvertCUDAContext {
     enum AVPixelFormat format;
     int force_original_aspect_ratio, force_divisible_by;
     Tags wanted;
-    int upright, rotate;
+    int upright, rotate, deinterlace;
 
     int needs_range; ///< something downstream takes no unspecified range, as only encoders do
     Output out;
     CUDAFraming framing;
+    CUDADeinterlacer deinterlacer;
     CUDAScratch cropped;
     CUDAConverter converter;
 } ConvertCUDAContext;
@@ -249,12 +253,26 @@ static CUDABoxMap box_map(const ConvertCUDAContext *s)
     return map;
 }
 
-static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second)
+/// Whether the fields cannot stay fields in the output.
+static int must_deinterlace(const ConvertCUDAContext *s, const AVFrame *in)
+{
+    const int *window = s->framing.window;
+
+    if (s->deinterlace >= 0)
+        return s->deinterlace;
+    return in->flags & AV_FRAME_FLAG_INTERLACED &&
+           (s->framing.orientation & ~CUDA_FLIP_X || window[3] != s->out.size[1] || s->converter.bars[1] ||
+            window[1] % (2 << s->f.in[0].log2_chroma_h) ||
+            (s->f.out.is_rgb && (!s->f.in[0].is_rgb || s->format != AV_PIX_FMT_NONE)));
+}
+
+static int convert(AVFilterContext *ctx, const AVFrame *in)
 {
     ConvertCUDAContext *s    = ctx->priv;
     CUDAFilter *f            = &s->f;
     const CUDAFraming before = s->framing;
     int ret                  = take_geometry(ctx, ff_cuda_orientation_of(in), in->sample_aspect_ratio);
+    const CUDAImage *image   = &f->in[0];
     CUDABoxMap map;
     CUDAImage view;
 
@@ -267,10 +285,30 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
         s->out.tags = choose_tags(ctx, in);
     s->out.is_settled = 1;
     tag_output(s, f->out_frame, in);
+    if (must_deinterlace(s, in)) {
+        image = ff_cuda_deinterlace(&f->dev, &s->deinterlacer, image,
+                                    (in->flags & FIELD_FLAGS) != AV_FRAME_FLAG_INTERLACED, f->nb_taken);
+        f->out_frame->flags &= ~FIELD_FLAGS;
+    }
+    if (f->dev.error < 0)
+        return f->dev.error;
     map  = box_map(s);
-    view = ff_cuda_framing_view(&f->dev, &s->framing, &f->in[0], &s->cropped);
+    view = ff_cuda_framing_view(&f->dev, &s->framing, image, &s->cropped);
     ret  = ff_cuda_stamps_move(f->out_frame, in, &map);
     return ret < 0 ? ret : ff_cuda_convert(&f->dev, &s->converter, &f->out, f->out_frame, &view, in);
+}
+
+static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second)
+{
+    const ConvertCUDAContext *s = ctx->priv;
+    AVFrame tagged              = *in;
+    const char *doubt           = ff_cuda_guess_tags(&tagged, &s->f.in[0]);
+
+    if (doubt && !s->out.is_settled)
+        av_log(ctx, AV_LOG_INFO,
+               "The video %s, and is read as %s, as players do. If that is wrong, put setparams=colorspace= first.\n",
+               doubt, av_color_space_name(tagged.colorspace));
+    return convert(ctx, &tagged);
 }
 
 static av_cold int init(AVFilterContext *ctx)
@@ -349,11 +387,12 @@ static const AVOption convert_cuda_options[] = {
     { "tonemap", "what becomes of light that the output cannot show", OFFSET(converter.recolour.tonemap), AV_OPT_TYPE_INT, { .i64 = TONEMAP_BT2390 }, 0, TONEMAP_CLIP, CUDA_OPTION, .unit = "tonemap" },
         CUDA_CHOICE("tonemap", "bt2390", "highlights are compressed", TONEMAP_BT2390),
         CUDA_CHOICE("tonemap", "clip",   "they are cut off",          TONEMAP_CLIP),
-    { "peak", "brightest light of HDR input, in cd/m2; 0 for the stream's metadata, else 1000", OFFSET(converter.recolour.peak), AV_OPT_TYPE_DOUBLE, { .dbl = 0 }, 0, 10000, CUDA_OPTION },
+    { "peak", "brightest light of HDR input, in cd/m2; 0 for the stream's metadata, and at least 1000", OFFSET(converter.recolour.peak), AV_OPT_TYPE_DOUBLE, { .dbl = 0 }, 0, 10000, CUDA_OPTION },
     { "upright", "rotate and flip the picture as its display matrix says, and remove that", OFFSET(upright), AV_OPT_TYPE_BOOL, { .i64 = 1 }, 0, 1, CUDA_OPTION },
     { "crop", "part of the upright picture, taken before scaling: WxH+X+Y or W:H:X:Y; without X and Y, the middle", OFFSET(crop), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
     { "rotate", "degrees clockwise, in place of the display matrix: 0, 90, 180, 270 or -90", OFFSET(rotate), AV_OPT_TYPE_INT, { .i64 = ROTATE_AUTO }, -270, ROTATE_AUTO, CUDA_OPTION, .unit = "rotate" },
         CUDA_CHOICE("rotate", "auto", "as the display matrix says", ROTATE_AUTO),
+    { "deinterlace", "make every frame progressive, or none; auto for flagged frames that are scaled in height, rotated or made RGB", OFFSET(deinterlace), AV_OPT_TYPE_BOOL, { .i64 = -1 }, -1, 1, CUDA_OPTION },
     { NULL }
 };
 

@@ -29,6 +29,8 @@
 #define GIF_TILE_W 8 ///< a warp's pixels, outside painting
 #define GIF_TILE_H 4
 
+#define GIF_PAINTER_BYTES (45 * 1024 + 512) ///< of shared memory for a strip, with the 1 KB that the driver takes
+
 #define GIF_PALETTE_THREADS 512
 #define GIF_SLOTS           4096 ///< of a frame's histogram
 
@@ -89,6 +91,11 @@ typedef struct GIFArgs {
     GIFImage *images;
     GIFStrip *strips;
 } GIFArgs;
+
+typedef struct GIFMatteArgs {
+    CUDAPlane argb;
+    uint8_t rgba[4];
+} GIFMatteArgs;
 
 /// A code of 12 bits for each pixel, and the clear codes.
 #define GIF_STRIP_WORDS(a) ((a).width * (a).strip_rows * 13 / 32 + 2)

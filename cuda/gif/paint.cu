@@ -49,6 +49,8 @@ struct Memory {
     int best;
 };
 
+static_assert(sizeof(Memory) + 1024 <= GIF_PAINTER_BYTES, "the host counts on this");
+
 /**
  * Errors spread by these shares of luma, and by 3/4 as much of chroma. A kept
  * pixel passes on half as much, or still areas would never come to rest.

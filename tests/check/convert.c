@@ -191,3 +191,29 @@ TEST(convert_moves_detections)
     box = av_get_detection_bbox((void *)run("convert_cuda=10", in)->side_data[0]->data, 0);
     CHECK(box->x == 6 && box->w == 3 && box->y == 2 && box->h == 5);
 }
+
+TEST(convert_guesses_the_matrix_as_players_do)
+{
+    static const struct {
+        int width, height, tag, meant;
+    } cases[] = {
+        {1280, 2, AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_BT709}, {2, 720, AVCOL_SPC_RESERVED, AVCOL_SPC_BT709},
+        {1024, 2, AVCOL_SPC_RESERVED, AVCOL_SPC_BT470BG},  {2, 576, AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_BT470BG},
+        {64, 2, AVCOL_SPC_RGB, AVCOL_SPC_BT709},
+    };
+
+    for (int n = 0; n < FF_ARRAY_ELEMS(cases); n++, release()) {
+        AVFrame *in = noise_picture(AV_PIX_FMT_NV12, cases[n].width, cases[n].height), *meant = copy_picture(in);
+        const AVFrame *expected;
+
+        meant->colorspace = cases[n].meant;
+        expected          = run("convert_cuda=format=bgra", meant);
+        CHECK(!logged("as players do"));
+        in->colorspace      = cases[n].tag;
+        in->color_primaries = AVCOL_PRI_RESERVED0;
+        in->color_trc       = AVCOL_TRC_RESERVED;
+        check_near(run("convert_cuda=format=bgra", in), expected, 0);
+        CHECK(logged("as players do") == 1);
+        CHECK(run("convert_cuda=2:2", in)->colorspace == cases[n].meant);
+    }
+}

@@ -97,13 +97,37 @@ TEST(convert_follows_bt2390)
     display                = av_mastering_display_metadata_create_side_data(in);
     display->has_luminance = 1;
     display->max_luminance = (AVRational){4000, 1};
-    check_tone_curve("upright=1", in, 4000);
+    check_tone_curve("peak=4000", in, 4000);
     av_content_light_metadata_create_side_data(in)->MaxCLL = 600;
-    check_tone_curve("upright=1", in, 600);
+    check_tone_curve("upright=1", in, 1000);
     check_tone_curve("peak=2000", in, 2000);
 
     CHECK(run("convert_cuda=trc=smpte2084", in)->nb_side_data == 2);
     check_near(run("convert_cuda=trc=smpte2084", in), in, 0);
+}
+
+/// Whatever the metadata says; yet highlights keep their order up to a high peak that it names.
+TEST(convert_gives_ordinary_white_alike)
+{
+    static const double nits[] = {50, 203, 400, 1000, 2000};
+    static const int told[]    = {0, 1, 200, 1000, 4000, 10000};
+    const AVFrame *first       = NULL;
+
+    for (int n = 0; n < FF_ARRAY_ELEMS(told); n++) {
+        AVFrame *in = hdr_picture(FF_ARRAY_ELEMS(nits), 1, AVCOL_TRC_SMPTE2084);
+        const AVFrame *out;
+
+        FOR_PIXELS(in)
+            put_light(in, x, y, (double[]){nits[x], nits[x], nits[x]});
+        av_content_light_metadata_create_side_data(in)->MaxCLL = told[n];
+        out                                                    = run("convert_cuda=format=gbrpf32", in);
+        first                                                  = first ? first : out;
+        CHECK(logged(text("peak of %d cd/m2", FFMAX(told[n], 1000))));
+        FOR_PIXELS(out) {
+            CHECK(nits[x] > 203 || fabs(get(out, 0, x, y) - get(first, 0, x, y)) < 0.5 / 255);
+            CHECK(!x || nits[x] > FFMAX(told[n], 1000) || get(out, 0, x, y) > get(out, 0, x - 1, y));
+        }
+    }
 }
 
 TEST(convert_brings_an_sdr_photo_back)

@@ -24,7 +24,7 @@ static int is_same(const AVFrame *a, const AVFrame *b)
 /// The bytes are the model's, giflib shows the model's canvases, and those have the source's outline.
 static ModelGIF check_against_model(AVFrame *const *clip, int quality)
 {
-    const Encoder *e     = encode_clip(text("quality=%d", quality), clip);
+    const Encoder *e     = encode_clip(text("quality=%d:exact=0", quality), clip);
     const ModelGIF model = model_gif(clip, quality);
     AVFrame **shown      = play_gif(e->bytes, e->size + 1);
 
@@ -148,4 +148,70 @@ TEST(gif_leaves_still_pixels_alone)
             error[n] +=
                 pow((int)(get_argb(canvas[n], x, y) >> 8 & 0xff) - (int)(get_argb(clip[n], x, y) >> 8 & 0xff), 2);
     CHECKF(error[1] <= 1.05 * error[0], "the error grew from %.0f to %.0f", error[0], error[1]);
+}
+
+static size_t check_exact(const char *options, AVFrame *const *clip)
+{
+    const Encoder *e = encode_clip(options, clip);
+    AVFrame **shown  = play_gif(e->bytes, e->size + 1);
+
+    for (int n = 0; clip[n]; n++) {
+        AVFrame *expected = copy_picture(clip[n]);
+
+        FOR_PIXELS(expected)
+            put_argb(expected, x, y, get_argb(clip[n], x, y) >> 31 ? get_argb(clip[n], x, y) | 0xff000000 : 0);
+        while (*shown && !is_same(*shown, expected))
+            shown++;
+        CHECKF(*shown, "no image is frame %d", n);
+    }
+    return e->size;
+}
+
+/// Stripes of a few colours, some of them transparent, in a box on the frame before.
+static AVFrame **flat_graphics(int width, int height, int frames)
+{
+    AVFrame **clip    = scratch(frames + 1, sizeof(AVFrame *));
+    const int colours = ONE_OF(2, 3, 16, 255), has_holes = random_in(0, 1);
+
+    for (int n = 0; n < frames; n++) {
+        const int left = n ? random_in(0, width) : 0, top = n ? random_in(0, height) : 0, run = ONE_OF(1, 3, 40);
+
+        clip[n] = n ? copy_picture(clip[n - 1]) : new_picture(AV_PIX_FMT_RGB32, width, height);
+        for (int y = top, index = 0; y < height; y++)
+            for (int x = left; x < width; x++) {
+                index = x % run ? index : random_in(0, colours - 1);
+                put_argb(clip[n], x, y, has_holes && !index ? 0 : 0xff000000 | index * 0x9e3779);
+            }
+    }
+    return clip;
+}
+
+TEST(gif_of_flat_graphics_is_never_larger_than_their_exact_form)
+{
+    for (int n = rounds(20); n--; release()) {
+        AVFrame **clip     = flat_graphics(ONE_OF(1, 2, 33, 130), ONE_OF(1, 9, 60), random_in(1, 5));
+        const size_t exact = check_exact("quality=100", clip);
+
+        CHECK(encode_clip(text("quality=%d", ONE_OF(1, 75, 99)), clip)->size <= exact);
+        CHECK(check_exact(text("max_size=%zu", exact + 20), clip) == exact);
+    }
+}
+
+TEST(gif_matte_blends_what_is_partly_transparent)
+{
+    static const int matte[3] = {0x20, 0x80, 0xf0};
+    AVFrame *in               = noise_picture(AV_PIX_FMT_RGB32, 15, 15);
+    const Encoder *e;
+    const AVFrame *shown;
+
+    put_argb(in, 3, 3, 0x00ffffff);
+    e     = encode_clip("quality=100:matte=0x2080f0", CLIP(in));
+    shown = *play_gif(e->bytes, e->size + 1);
+    FOR_SAMPLES(shown) {
+        const double alpha = get(in, 3, x, y) / 255;
+
+        CHECK(get(shown, c, x, y) == (!alpha   ? 0
+                                      : c == 3 ? 255
+                                               : rint(alpha * get(in, c, x, y) + (1 - alpha) * matte[c])));
+    }
 }

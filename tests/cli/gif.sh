@@ -121,7 +121,7 @@ test_gif_refuses_what_it_cannot_show() {
 test_gif_plays_after_sigint() {
     # A shell's background jobs ignore SIGINT, and timeout's child does not.
     timeout -s INT --foreground 120 "$FFMPEG" -nostdin -v error -progress progress -re -f lavfi -i testsrc2=s=16x16:r=10 \
-        -vf convert_cuda -c:v gif_cuda out.gif &
+        -vf convert_cuda -c:v gif_cuda -exact 0 out.gif &
     until grep -qs 'frame=[1-9]' progress; do sleep 0.2 && kill -0 $!; done
     kill -ALRM $!
     wait $! || :
@@ -138,4 +138,78 @@ test_gif_keeps_a_variable_rate() {
         ff -i in.mp4 -vf convert_cuda=format=bgra -enc_time_base filter -c:v gif_cuda out.gif
     fi
     equal "$(probe packet=pts out.gif)" '0 3 20 23 40 43 60 63'
+}
+
+test_gif_warns_when_a_cap_costs_frames() {
+    set -- "testsrc2=s=64x36:d=1,noise=alls=30:allf=t" -v warning -max_size
+    gif "$@" 200000 2>log
+    [ ! -s log ] || fail "$(cat log)"
+    gif "$@" 4000 2>log
+    grep 'the frame rate falls from 25 to' log
+}
+
+# The loop count, or nothing.
+loops() {
+    od -An -v -tx1 "$1" | xargs | sed -n 's/.*32 2e 30 03 01 \(.. ..\) 00.*/\1/p'
+}
+
+test_gif_of_a_gif_plays_as_in_a_browser() {
+    for case in -1/ '0/00 00' '266/0a 01'; do
+        stock -lavfi "testsrc=s=32x24:r=100:d=0.05,setpts=N+6*gt(N\,2)" -fps_mode passthrough -loop "${case%/*}" in.gif
+        equal "$(delays in.gif)" '1 1 7 1 1'
+        ln -sfn "$ROOT/tools" tools
+        manual $GIF in.gif
+        equal "$(delays smaller.gif)" '10 10 7 10 10'
+        equal "$(loops smaller.gif)" "${case#*/}"
+    done
+}
+
+test_gif_of_a_real_gif_does_not_grow() {
+    need_samples
+    stock -i "$SAMPLES/newtonscradle.gif" -frames:v 4 -vf crop=96:96,format=rgb4_byte,format=pal8 in.gif
+    FFMPEG=$FFMPEG "$ROOT/tools/gif/recode.sh" in.gif out.gif -v error -quality 100
+    [ "$(wc -c <out.gif)" -le "$(wc -c <in.gif)" ] || fail "$(wc -c in.gif out.gif)"
+    alike 99 in.gif out.gif
+    players_agree out.gif
+}
+
+# rgb_at X Y FILE: of its first frame.
+rgb_at() {
+    stock -i "$3" -frames:v 1 -vf "format=rgb24,crop=1:1:$1:$2" -f rawvideo - | od -An -tu1 | awk '{ print int($1 / 64), int($2 / 64), int($3 / 64) }'
+}
+
+test_sticker_on_a_matte() {
+    stock -lavfi "color=s=128x8:d=0.04,format=rgba,geq=r=0:g=0:b=0:a=2*X" -c:v png sticker.mov
+    manual $GIF soft.gif
+    equal "$(rgb_at 8 4 soft.gif), $(rgb_at 50 4 soft.gif), $(rgb_at 127 4 soft.gif)" '3 3 3, 2 2 2, 0 0 0'
+}
+
+test_watermark_recipe() {
+    stock -lavfi color=blue:s=480x80:d=0.08 -c:v mpeg4 in.mp4
+    stock -lavfi color=red@0.6:s=32x16,format=rgba -frames:v 1 -update 1 logo.png
+    manual $GIF marked.gif
+    equal "$(rgb_at 450 60 marked.gif), $(rgb_at 20 20 marked.gif)" '2 0 1, 0 0 3'
+}
+
+test_bounce_recipe() {
+    stock -lavfi color=s=480x8:d=0.16,geq=40+N*56:128:128 -c:v mpeg4 in.mp4
+    manual $GIF bounce.gif
+    equal "$(stock -i bounce.gif -vf crop=1:1,format=gray -f rawvideo - | od -An -tu1 -w1 -v | awk '{ print int($1 / 64) }' | xargs)" '0 1 2 3 2 1'
+    equal "$(delays bounce.gif)" '4 4 4 4 4 4'
+}
+
+test_dist_caption_bar() {
+    need_part drawtext
+    stock -lavfi color=blue:s=640x120:d=0.04 -c:v mpeg4 in.mp4
+    manual $GIF bar.gif
+    equal "$(probe stream=height bar.gif): $(rgb_at 4 4 bar.gif), $(rgb_at 4 70 bar.gif)" '154: 3 3 3, 0 0 3'
+    black=$(stock -i bar.gif -vf crop=480:64:0:0,format=gray -f rawvideo - | tr -d '\100-\377' | wc -c)
+    [ "$black" -gt 200 ] || fail "$black pixels are black"
+}
+
+test_dist_animated_webp() {
+    need_part libwebp_anim
+    stock -lavfi testsrc2=s=640x64:d=0.12 -c:v mpeg4 in.mp4
+    manual $GIF out.webp
+    equal "$(grep -ao ANMF out.webp | wc -l)" 3
 }

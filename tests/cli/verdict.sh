@@ -143,3 +143,7 @@ test_heat_map_recipe() {
     stock -i heat.mp4 -frames:v 1 -vf crop=200:2,scale=2:1:flags=neighbor,format=yuv420p,extractplanes=y -f rawvideo luma
     od -An -tu1 luma | awk '{ exit !($1 > 230 && $2 < 40) }'
 }
+
+test_verdict_on_an_untagged_master_through_convert() {
+    ff -lavfi 'testsrc2=s=1280x16:d=0.04,format=nv12,hwupload,split[a][b];[a]convert_cuda[c];[c][b]deltae_cuda=max_mean=0.01' -f null -
+}

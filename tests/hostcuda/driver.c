@@ -213,6 +213,8 @@ API(cuDeviceGetAttribute, int *value, CUdevice_attribute attribute, CUdevice dev
         *value = 1;
     else if (attribute == 38) // the L2's size
         *value = 48 << 20;
+    else if (attribute == 81) // a multiprocessor's shared memory
+        *value = 228 << 10;
     else
         hostcuda_die("attribute %d is not implemented", attribute);
     return CUDA_SUCCESS;

@@ -43,7 +43,7 @@ rm -rf "$stage"
 mkdir -p "$stage/bin" "$stage/lib" "$stage/fonts" "$stage/licenses/common-licenses" "$stage/tools" build/dist
 cp "$dir/ffmpeg" "$dir/ffprobe" "$stage/bin"
 cp -R README.md docs "$stage"
-cp -R tools/cameras tools/farm "$stage/tools"
+cp -R tools/cameras tools/farm tools/gif "$stage/tools"
 cp COPYING "$stage/licenses/LGPL-2.1.txt"
 cp "$tree/LICENSE.md" "$stage/licenses/FFmpeg.md"
 for header in build/src/nv-codec-headers/include/ffnvcodec/*.h; do

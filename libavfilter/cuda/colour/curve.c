@@ -15,8 +15,8 @@
 typedef struct Curve {
     av_csp_trc_function signal;
     double argument_scale;
-    double peak;                     ///< in diffuse whites
-    double source_peak, target_peak; ///< for tone mapping, likewise
+    double peak;                                   ///< in diffuse whites
+    double source_peak, shaping_peak, target_peak; ///< for tone mapping, likewise
 } Curve;
 
 static double bt1886_signal(double light)
@@ -125,12 +125,22 @@ void ff_cuda_light_matrix(LightTransform *t, Matrix3 matrix)
     }
 }
 
+/// Bends the signals above diffuse white so that the source's peak comes to top. The slope at white stays 1.
+static double squeezed(const Curve *pq, double signal, double top)
+{
+    const double white = pq->signal(DIFFUSE_WHITE), above = signal - white;
+
+    if (above <= 0 || pq->source_peak <= pq->shaping_peak)
+        return signal;
+    return white + above / (1 + above / (top - white) - above / (pq->signal(pq->source_peak * DIFFUSE_WHITE) - white));
+}
+
 /// BT.2390's EETF: in PQ, over the source's peak, it is straight up to a knee and then a Hermite spline.
 static double tone_gain(const Curve *pq, double root)
 {
-    const double light = FFMAX(root * root * TONE_TOP, 1e-9), top = pq->signal(pq->source_peak * DIFFUSE_WHITE);
+    const double light = FFMAX(root * root * TONE_TOP, 1e-9), top = pq->signal(pq->shaping_peak * DIFFUSE_WHITE);
     const double end = pq->signal(pq->target_peak * DIFFUSE_WHITE) / top, knee = 1.5 * end - 0.5;
-    const double e = FFMIN(pq->signal(light * DIFFUSE_WHITE) / top, 1), t = (e - knee) / (1 - knee);
+    const double e = FFMIN(squeezed(pq, pq->signal(light * DIFFUSE_WHITE), top) / top, 1), t = (e - knee) / (1 - knee);
 
     if (e <= knee)
         return 1;
@@ -138,12 +148,14 @@ static double tone_gain(const Curve *pq, double root)
            light;
 }
 
-const CurveTable *ff_cuda_tone_curve(CUDADevice *dev, CUDABuffer *buffer, double source_peak, double target_peak)
+const CurveTable *ff_cuda_tone_curve(CUDADevice *dev, CUDABuffer *buffer, double source_peak, double shaping_peak,
+                                     double target_peak)
 {
     Curve pq;
 
     find_curve(NULL, &pq, AVCOL_TRC_SMPTE2084);
-    pq.source_peak = source_peak;
-    pq.target_peak = target_peak;
+    pq.source_peak  = source_peak;
+    pq.shaping_peak = shaping_peak;
+    pq.target_peak  = target_peak;
     return upload(dev, buffer, &pq, tone_gain);
 }

@@ -26,7 +26,13 @@ int ff_cuda_light_curve(CUDADevice *dev, CUDABuffer *buffer, LightTransform *t, 
 /// @param matrix has rows that sum to 1
 void ff_cuda_light_matrix(LightTransform *t, Matrix3 matrix);
 
-/// The gain that BT.2390 gives to light, by the square root of that light over TONE_TOP.
-const CurveTable *ff_cuda_tone_curve(CUDADevice *dev, CUDABuffer *buffer, double source_peak, double target_peak);
+/**
+ * The gain that BT.2390 gives to light, by the square root of that light over TONE_TOP.
+ *
+ * @param shaping_peak the curve is the one for this peak; if the source's is higher, its highlights are first brought
+ * down to it
+ */
+const CurveTable *ff_cuda_tone_curve(CUDADevice *dev, CUDABuffer *buffer, double source_peak, double shaping_peak,
+                                     double target_peak);
 
 #endif /* AVFILTER_CUDA_COLOUR_CURVE_H */

@@ -57,7 +57,7 @@ static double peak_in(const AVFrame *frame)
     return mastering && mastering->has_luminance ? av_q2d(mastering->max_luminance) : 0;
 }
 
-/// In cd/m2. HLG is shown on the usual display, whatever it was mastered on.
+/// In cd/m2. HLG is shown on the usual display, whatever it was mastered on. A low peak in metadata is often wrong.
 static int source_peak(CUDARecolour *r, const AVFrame *frame)
 {
     const double told = peak_in(frame);
@@ -66,7 +66,7 @@ static int source_peak(CUDARecolour *r, const AVFrame *frame)
         return DIFFUSE_WHITE;
     if (told >= 1)
         r->stream_peak = FFMIN(told, 10000);
-    return r->peak ? r->peak : r->stream_peak && frame->color_trc == AVCOL_TRC_SMPTE2084 ? r->stream_peak : USUAL_PEAK;
+    return r->peak ? r->peak : frame->color_trc == AVCOL_TRC_SMPTE2084 ? FFMAX(r->stream_peak, USUAL_PEAK) : USUAL_PEAK;
 }
 
 int ff_cuda_recolour(CUDADevice *dev, CUDARecolour *r, const AVFrame *to, const AVFrame *from)
@@ -95,8 +95,17 @@ int ff_cuda_recolour(CUDADevice *dev, CUDARecolour *r, const AVFrame *to, const 
             args.luminance[k] = to_xyz.m[1][k];
         args.to_bt1886 = wanted[1] == AVCOL_TRC_BT709;
         target_peak    = 1 / args.to.inverse_peak;
-        if (r->tonemap == TONEMAP_BT2390 && peak > target_peak * DIFFUSE_WHITE + 1)
-            args.tone = ff_cuda_tone_curve(dev, &r->tone, peak / DIFFUSE_WHITE, target_peak);
+        if (r->tonemap == TONEMAP_BT2390 && peak > target_peak * DIFFUSE_WHITE + 1) {
+            // In SDR, metadata shapes the highlights alone, so that ordinary white is the same in every clip.
+            const double shaping = r->peak || ff_cuda_is_hdr(wanted[1]) ? peak : USUAL_PEAK;
+
+            args.tone = ff_cuda_tone_curve(dev, &r->tone, peak / DIFFUSE_WHITE, shaping / DIFFUSE_WHITE, target_peak);
+            if (peak != r->made_for[4])
+                av_log(dev->log, r->made_for[4] ? AV_LOG_VERBOSE : AV_LOG_INFO,
+                       r->stream_peak ? "Tone mapping from a peak of %d cd/m2; the metadata says %.0f.\n"
+                                      : "Tone mapping from a peak of %d cd/m2.\n",
+                       peak, r->stream_peak);
+        }
     }
     r->args = args;
     memcpy(r->made_for, wanted, sizeof(wanted));

@@ -11,6 +11,7 @@
 #include "libavfilter/video.h"
 
 #include "colour/curve.h"
+#include "colour/guess.h"
 #include "comparison/comparison.h"
 
 static int configure(AVFilterContext *ctx)
@@ -85,17 +86,29 @@ static int prepare_sources(AVFilterContext *ctx, ComparedPair *pair, const AVFra
     return 0;
 }
 
+/// An encode of an untagged master has the matrix that convert_cuda guessed. Where the two agree, the guess holds.
+static const AVFrame *with_matrix(AVFrame *copy, const AVFrame *frame, const CUDAImage *image, const AVFrame *other)
+{
+    *copy = *frame;
+    return ff_cuda_guess_tags(copy, image) && copy->colorspace == other->colorspace &&
+                   copy->colorspace != AVCOL_SPC_BT470BG
+               ? copy
+               : frame;
+}
+
 static int measure(AVFilterContext *ctx, const AVFrame *in, const AVFrame *reference, const CUDAPlane *heat)
 {
-    CUDAComparison *s               = ctx->priv;
-    CUDAFilter *f                   = &s->f;
-    const AVFrame *frames[]         = {in, reference};
+    CUDAComparison *s = ctx->priv;
+    CUDAFilter *f     = &s->f;
+    AVFrame copies[2];
+    const AVFrame *frames[]         = {with_matrix(&copies[0], in, &f->in[0], reference),
+                                       with_matrix(&copies[1], reference, &f->in[1], in)};
     const int has_limits            = ff_cuda_verdict_has_limits(&s->verdict);
     ComparedPair pair               = {.heatmap = *heat};
     double figures[VERDICT_FIGURES] = {0};
     int ret;
 
-    if ((ret = resize_reference(s, reference)) < 0 || (ret = prepare_sources(ctx, &pair, frames)) < 0)
+    if ((ret = resize_reference(s, frames[1])) < 0 || (ret = prepare_sources(ctx, &pair, frames)) < 0)
         return ret;
     if (has_limits)
         ff_cuda_shifts_compare(&f->dev, &s->shifts, pair.source);

@@ -17,7 +17,9 @@
 /// Makes a driver call unless one has failed before.
 #define TRY(call) (dev->error = dev->error < 0 ? dev->error : CHECK_CU(call))
 
-#define ATTRIBUTE_L2_CACHE_SIZE 38 ///< FFmpeg's CUDA headers leave it out
+// FFmpeg's CUDA headers leave these out.
+#define ATTRIBUTE_L2_CACHE_SIZE 38
+#define ATTRIBUTE_SHARED_MEMORY 81
 
 typedef struct CUDAModule {
     const unsigned char *ptx;
@@ -34,6 +36,7 @@ int ff_cuda_device_open(CUDADevice *dev, void *log, AVBufferRef *device_ref)
     dev->hwctx  = ((AVHWDeviceContext *)dev->ref->data)->hwctx;
     dev->cu     = dev->hwctx->internal->cuda_dl;
     dev->stream = dev->hwctx->stream;
+    TRY(cuDeviceGetAttribute(&dev->shared_size, ATTRIBUTE_SHARED_MEMORY, dev->hwctx->internal->cuda_device));
     TRY(cuDeviceGetAttribute(&dev->l2_size, ATTRIBUTE_L2_CACHE_SIZE, dev->hwctx->internal->cuda_device));
     return TRY(cuDeviceGetAttribute(&dev->nb_multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
                                     dev->hwctx->internal->cuda_device));

@@ -55,6 +55,7 @@ typedef struct CUDADevice {
     CudaFunctions *cu;
     CUstream stream;
     int nb_multiprocessors, l2_size;
+    int shared_size; ///< of a multiprocessor
     int error;
     int entered;
 

@@ -22,7 +22,6 @@ CUDA_KERNEL(gif_paint);
 
 #define BATCH_PIXELS (1 << 24)
 #define STRIP_PIXELS 24576 ///< most of what fills a dictionary, so that the clear code after it costs little
-#define PAINTERS     5     ///< on a multiprocessor; a launch has no more, which keeps it short on a small GPU
 
 /// The counters, images and strips lie together, for one download.
 static void place_results(const GIFCoder *c, GIFArgs *a, void *memory)
@@ -96,9 +95,10 @@ static CUDABox required_box(GIFCoder *c, int64_t pts)
 
 int ff_cuda_gif_submit(GIFCoder *c, const GIFPicture *pictures, int count)
 {
-    CUDADevice *dev  = &c->dev;
-    GIFArgs *a       = &c->args;
-    const int frames = FFMIN(count, c->batch), at_once = dev->nb_multiprocessors * PAINTERS;
+    CUDADevice *dev    = &c->dev;
+    GIFArgs *a         = &c->args;
+    const int frames   = FFMIN(count, c->batch),
+              at_once  = dev->nb_multiprocessors * FFMAX(dev->shared_size / GIF_PAINTER_BYTES, 1);
     const CUDAGrid one = {ff_cuda_blocks(a->width, CUDA_THREADS / GIF_TILE_H), ff_cuda_blocks(a->height, GIF_TILE_H)};
     const CUDAGrid all = {one.x, one.y, frames};
 
@@ -116,6 +116,7 @@ int ff_cuda_gif_submit(GIFCoder *c, const GIFPicture *pictures, int count)
     }
     ff_cuda_launch(dev, &gif_choose_palettes, (CUDAGrid){frames, .threads = GIF_PALETTE_THREADS}, a);
     ff_cuda_launch(dev, &gif_find_nearest, all, a);
+    // A launch has no more strips than run at once, which keeps it short on a small GPU.
     for (int left = frames * a->nb_strips; left > 0; left -= at_once)
         ff_cuda_launch(dev, &gif_paint, (CUDAGrid){FFMIN(left, at_once), .threads = 32}, a);
     c->nb_running = frames;
@@ -146,13 +147,19 @@ int ff_cuda_gif_collect(GIFCoder *c, AVFifo *chunks)
     ff_cuda_enter(&c->dev);
     ret = ff_cuda_leave(&c->dev, download(c, &host));
     for (int i = 0; i < frames && ret >= 0; i++) {
-        GIFChunk chunk = {.pts = c->running_pts[i]};
+        const GIFImage *image = &host.images[i];
+        GIFChunk chunk        = {.pts = c->running_pts[i]};
 
-        if (!host.images[i].box.area)
+        if (!image->box.area)
             continue;
-        chunk.bytes = ff_cuda_gif_write_image(&host, !i && c->nb_submitted == frames, &host.images[i],
-                                              &host.strips[i * host.nb_strips], c->host_words);
-        if ((ret = chunk.bytes ? av_fifo_write(chunks, &chunk, 1) : AVERROR(ENOMEM)) < 0)
+        // Even an opaque first image names a transparent index, since Pillow decides by it whether the file has alpha.
+        chunk.bytes = ff_cuda_gif_write_image(
+            &(GIFLayout){image->box, image->disposes, image->depth, image->count, FFMAX(image->count, 1), image->rgb},
+            &host.strips[i * host.nb_strips], host.nb_strips, c->host_words);
+        ret = chunk.bytes ? 0 : AVERROR(ENOMEM);
+        if (ret >= 0 && !i && c->nb_submitted == frames)
+            ret = ff_cuda_gif_add_header(chunk.bytes, host.width, host.height, NULL, 0);
+        if (ret < 0 || (ret = av_fifo_write(chunks, &chunk, 1)) < 0)
             av_buffer_unref(&chunk.bytes);
     }
     return ret;
@@ -165,6 +172,16 @@ AVFifo *ff_cuda_gif_new_chunks(void)
     if (chunks)
         av_fifo_auto_grow_limit(chunks, INT_MAX);
     return chunks;
+}
+
+int64_t ff_cuda_gif_file_size(const AVFifo *chunks)
+{
+    int64_t size = GIF_MUXER_BYTES;
+    GIFChunk chunk;
+
+    for (size_t i = 0; av_fifo_peek(chunks, &chunk, 1, i) >= 0; i++)
+        size += chunk.bytes->size;
+    return size;
 }
 
 void ff_cuda_gif_free_chunks(AVFifo **chunks)

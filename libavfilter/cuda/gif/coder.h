@@ -64,6 +64,7 @@ int ff_cuda_gif_submit(GIFCoder *c, const GIFPicture *pictures, int count);
 int ff_cuda_gif_collect(GIFCoder *c, AVFifo *chunks);
 
 AVFifo *ff_cuda_gif_new_chunks(void);
+int64_t ff_cuda_gif_file_size(const AVFifo *chunks);
 void ff_cuda_gif_free_chunks(AVFifo **chunks);
 
 #endif /* AVFILTER_CUDA_GIF_CODER_H */

@@ -14,11 +14,13 @@
 #include "gif/fit.h"
 #include "gif/syntax.h"
 
-#define SLOWEST     20   ///< the delay of 5 frames a second
-#define GOOD_ENOUGH 0.95 ///< of the cap
-#define AIM         0.98
-#define USUAL_SLOPE (-0.5) ///< of log(size) over log(lambda)
-#define MAX_PASSES  24     ///< at one frame rate
+#define SLOWEST      20   ///< the delay of 5 frames a second
+#define GOOD_ENOUGH  0.95 ///< of the cap
+#define AIM          0.98
+#define USUAL_SLOPE  (-0.5) ///< of log(size) over log(lambda)
+#define LEAST_IMAGE  80     ///< bytes that an image takes however small it is, with its palette
+#define WIDTH_MARGIN 0.7    ///< scaling gives flat graphics more colours
+#define MAX_PASSES   24     ///< at one frame rate
 
 typedef struct Search {
     GIFCoder *coder;
@@ -57,16 +59,14 @@ static void thin_out(Search *s, int least_delay)
 static int64_t run_pass(Search *s, int lambda)
 {
     AVFifo *chunks = ff_cuda_gif_new_chunks();
-    int64_t size   = GIF_MUXER_BYTES;
     int ret        = chunks ? 0 : AVERROR(ENOMEM);
-    GIFChunk chunk;
+    int64_t size;
 
     ff_cuda_gif_start(s->coder, lambda);
     for (int done = 0; done < s->count && ret >= 0; done += s->coder->batch)
         if ((ret = ff_cuda_gif_submit(s->coder, s->pictures + done, s->count - done)) >= 0)
             ret = ff_cuda_gif_collect(s->coder, chunks);
-    for (size_t i = 0; ret >= 0 && av_fifo_peek(chunks, &chunk, 1, i) >= 0; i++)
-        size += chunk.bytes->size;
+    size = ret < 0 ? 0 : ff_cuda_gif_file_size(chunks);
     av_log(s->coder->dev.log, AV_LOG_VERBOSE, "%d frames at lambda %d: %" PRId64 " bytes.\n", s->count, lambda, size);
     if (ret >= 0 && size <= s->job->max_size &&
         (size > s->best_size || lambda == ff_cuda_gif_lambda(s->job->best_quality))) {
@@ -115,13 +115,14 @@ static int64_t fit_quality(Search *s, int lambda)
 static int refuse(const Search *s, int64_t size)
 {
     // Smaller pictures have more detail in a pixel, so size falls no faster than the width.
-    const int width        = (int)(s->coder->args.width * 0.8 * s->job->max_size / size) & ~1;
-    const int64_t overhead = GIF_MUXER_BYTES + 100 * (int64_t)s->count;
+    const int64_t overhead = FFMIN(GIF_MUXER_BYTES + LEAST_IMAGE * (int64_t)s->count, size - 1);
+    const int width =
+        (int)(s->coder->args.width * WIDTH_MARGIN * (s->job->max_size - overhead) / (size - overhead)) & ~1;
 
     av_log(s->coder->dev.log, AV_LOG_ERROR,
            "The GIF cannot fit in %" PRId64 " bytes: at quality 1 and %d frames a second it has %" PRId64 ". ",
            s->job->max_size, 100 / SLOWEST, size);
-    if (width >= 16 && overhead < s->job->max_size)
+    if (width >= 16)
         av_log(s->coder->dev.log, AV_LOG_ERROR, "A width of %d should fit: use convert_cuda=%d.\n", width, width);
     else
         av_log(s->coder->dev.log, AV_LOG_ERROR, "No useful width would fit: shorten the clip, or raise max_size.\n");
@@ -130,8 +131,9 @@ static int refuse(const Search *s, int64_t size)
 
 int ff_cuda_gif_fit(GIFCoder *c, const GIFFit *job, AVFifo **chunks)
 {
-    Search s     = {c, job, av_malloc_array(job->count, sizeof(*s.pictures))};
-    int64_t size = s.pictures ? 0 : AVERROR(ENOMEM);
+    Search s             = {c, job, av_malloc_array(job->count, sizeof(*s.pictures))};
+    const double seconds = (job->end - job->pictures->pts) * av_q2d(c->time_base);
+    int64_t size         = s.pictures ? 0 : AVERROR(ENOMEM);
 
     for (int delay = GIF_LEAST_DELAY, last_count = 0; delay <= SLOWEST && size >= 0 && !s.best; delay++) {
         thin_out(&s, delay);
@@ -147,6 +149,10 @@ int ff_cuda_gif_fit(GIFCoder *c, const GIFFit *job, AVFifo **chunks)
     if (size >= 0) {
         av_log(c->dev.log, AV_LOG_INFO, "%" PRId64 " bytes, at quality %.0f, with %d of %d frames.\n", s.best_size,
                100 - sqrt((s.best_lambda - ff_cuda_gif_lambda(100)) * 5.0 / 8), s.count, job->count);
+        if (s.count < job->count)
+            av_log(c->dev.log, AV_LOG_WARNING,
+                   "To fit max_size, the frame rate falls from %.3g to %.3g frames/s. A smaller width would keep it.\n",
+                   job->count / seconds, s.count / seconds);
         FFSWAP(AVFifo *, *chunks, s.best);
     }
     ff_cuda_gif_free_chunks(&s.best);

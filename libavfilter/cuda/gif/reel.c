@@ -9,8 +9,11 @@
 
 #include "libavutil/mem.h"
 
+#include "gif/gif_args.h"
 #include "gif/reel.h"
 #include "palette/argb.h"
+
+CUDA_KERNEL(gif_matte);
 
 static int add_picture(GIFReel *r, int64_t pts)
 {
@@ -39,13 +42,17 @@ static int add_picture(GIFReel *r, int64_t pts)
 int ff_cuda_gif_reel_add(GIFReel *r, const CUDAImage *image, const AVFrame *frame, int64_t pts, int64_t duration)
 {
     const enum GIFPace pace = ff_cuda_gif_pace(&r->pacer, pts, duration);
-    const int ret           = pace == PACE_ADD ? add_picture(r, pts) : 0;
+    int ret                 = pace == PACE_ADD ? add_picture(r, pts) : 0;
     CUDAPlane plane         = r->shape;
 
     if (ret < 0 || pace == PACE_DROP)
         return ret;
     plane.data = (uint8_t *)r->pictures[r->count - 1].argb;
-    return ff_cuda_unpack_argb(&r->dev, &plane, image, frame);
+    ret        = ff_cuda_unpack_argb(&r->dev, &plane, image, frame);
+    if (ret >= 0 && r->matte[3] && image->has_alpha)
+        ff_cuda_launch(&r->dev, &gif_matte, (CUDAGrid){ff_cuda_blocks(plane.width, CUDA_THREADS), plane.height},
+                       &(GIFMatteArgs){plane, {r->matte[0], r->matte[1], r->matte[2]}});
+    return ret;
 }
 
 void ff_cuda_gif_reel_take(GIFReel *r, int count)

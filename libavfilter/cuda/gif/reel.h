@@ -19,6 +19,7 @@ typedef struct GIFReel {
     CUDABuffer **buffers;
     int nb_buffers;
 
+    uint8_t matte[4]; ///< option; none if its alpha is 0
     GIFPacer pacer;
     GIFPicture *pictures; ///< those that have not been taken; a later frame may yet replace the last
     int count;

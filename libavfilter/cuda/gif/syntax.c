@@ -40,54 +40,72 @@ static void put_code_bits(BlockWriter *w, uint32_t value, int count)
     }
 }
 
-static uint8_t *put_header(uint8_t *at, const GIFArgs *a)
+static void put_colours(uint8_t *at, const uint32_t *rgb, int count)
 {
-    memcpy(at, "GIF89a", sizeof("GIF89a"));
-    AV_WL16(at + 6, a->width);
-    AV_WL16(at + 8, a->height);
-    at[10] = 0x70; // 8 bits a primary, and no global palette
-    return at + HEADER_BYTES;
+    for (int i = 0; i < count; i++)
+        AV_WB24(at + 3 * i, rgb[i]);
 }
 
-/// Even an opaque first image names a transparent index, since Pillow decides by it whether the file has alpha.
-static uint8_t *put_image_header(uint8_t *at, const GIFImage *image)
+int ff_cuda_gif_add_header(AVBufferRef *first, int width, int height, const uint32_t *rgb, int depth)
+{
+    const int size     = HEADER_BYTES + (depth ? 3 << depth : 0);
+    AVBufferRef *whole = av_buffer_allocz(size + first->size);
+
+    if (!whole)
+        return AVERROR(ENOMEM);
+    memcpy(whole->data, "GIF89a", sizeof("GIF89a"));
+    AV_WL16(whole->data + 6, width);
+    AV_WL16(whole->data + 8, height);
+    whole->data[10] = depth ? 0xf0 | (depth - 1) : 0x70; // 8 bits a primary
+    put_colours(whole->data + HEADER_BYTES, rgb, (size - HEADER_BYTES) / 3);
+    memcpy(whole->data + size, first->data, first->size);
+    FFSWAP(AVBufferRef, *first, *whole);
+    av_buffer_unref(&whole);
+    return 0;
+}
+
+static int palette_bytes(const GIFLayout *image)
+{
+    return image->count ? 3 << image->depth : 0;
+}
+
+static uint8_t *put_image_header(uint8_t *at, const GIFLayout *image)
 {
     const int left = ~image->box.not_x1, top = ~image->box.not_y1;
 
     AV_WB32(at, 0x21f90400);
-    at[3] = (image->disposes ? RESTORE_BACKGROUND : LEAVE_IN_PLACE) << 2 | 1;
-    at[6] = image->count;
+    at[3] = (image->disposes ? RESTORE_BACKGROUND : LEAVE_IN_PLACE) << 2 | (image->transparent >= 0);
+    at[6] = FFMAX(image->transparent, 0);
     at[8] = ',';
     AV_WL16(at + 9, left);
     AV_WL16(at + 11, top);
     AV_WL16(at + 13, image->box.x2 + 1 - left);
     AV_WL16(at + 15, image->box.y2 + 1 - top);
-    at[17] = 0x80 | (image->depth - 1);
+    at[17] = image->count ? 0x80 | (image->depth - 1) : 0;
     at += IMAGE_BYTES;
-    for (int i = 0; i < image->count; i++)
-        AV_WB24(at + 3 * i, image->rgb[i]);
-    at += 3 << image->depth;
+    put_colours(at, image->rgb, image->count);
+    at += palette_bytes(image);
     *at = image->depth;
     return at + 1;
 }
 
-AVBufferRef *ff_cuda_gif_write_image(const GIFArgs *a, int is_first, const GIFImage *image, const GIFStrip *strips,
+AVBufferRef *ff_cuda_gif_write_image(const GIFLayout *image, const GIFStrip *strips, int nb_strips,
                                      const uint32_t *words)
 {
     uint64_t bits = image->depth + 1;
     BlockWriter w = {0};
     AVBufferRef *buffer;
 
-    for (int i = 0; i < a->nb_strips; i++)
+    for (int i = 0; i < nb_strips; i++)
         bits += strips[i].bits;
     w.bytes_left = (bits + 7) / 8;
-    buffer       = av_buffer_allocz(is_first * HEADER_BYTES + IMAGE_BYTES + (3 << image->depth) + 1 + w.bytes_left +
+    buffer       = av_buffer_allocz(IMAGE_BYTES + palette_bytes(image) + 1 + w.bytes_left +
                                     (w.bytes_left + SUB_BLOCK - 1) / SUB_BLOCK + 1);
     if (!buffer)
         return NULL;
-    w.at = put_image_header(is_first ? put_header(buffer->data, a) : buffer->data, image);
+    w.at = put_image_header(buffer->data, image);
     put_code_bits(&w, 1 << image->depth, image->depth + 1);
-    for (int i = 0; i < a->nb_strips; i++)
+    for (int i = 0; i < nb_strips; i++)
         for (uint32_t done = 0; done < strips[i].bits; done += 32)
             put_code_bits(&w, words[strips[i].first_word + done / 32], FFMIN(strips[i].bits - done, 32));
     put_code_bits(&w, 0, 7);

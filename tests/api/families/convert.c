@@ -25,6 +25,7 @@ KERNEL_TOUR()
         launch("convert_cuda=format=yuv420p", 1, *format, 263, 21);
     }
     run("convert_cuda=131:9:bgra", hdr);
+    run_clips("convert_cuda=deinterlace=1", CLIP(hdr, hdr), NULL);
     hdr->color_trc = AVCOL_TRC_SMPTE2084;
     run("convert_cuda=format=nv12", hdr);
     av_display_rotation_set((int32_t *)av_frame_new_side_data(hdr, AV_FRAME_DATA_DISPLAYMATRIX, 36)->data, 90);

@@ -12,5 +12,6 @@ KERNEL_TOUR()
 {
     AVFrame *first = noise_picture(AV_PIX_FMT_NV12, 70, 9);
 
-    encode_clip("", CLIP(first, first, noise_picture(AV_PIX_FMT_RGB32, 70, 9), first));
+    encode_clip("matte=white", CLIP(first, first, noise_picture(AV_PIX_FMT_RGB32, 70, 9), first));
+    encode_clip("", CLIP(noise_picture(AV_PIX_FMT_NV12, 9, 7)));
 }

@@ -197,8 +197,10 @@ TEST(convert_guesses_the_matrix_as_players_do)
     static const struct {
         int width, height, tag, meant;
     } cases[] = {
-        {1280, 2, AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_BT709}, {2, 720, AVCOL_SPC_RESERVED, AVCOL_SPC_BT709},
-        {1024, 2, AVCOL_SPC_RESERVED, AVCOL_SPC_BT470BG},  {2, 576, AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_BT470BG},
+        {1280, 2, AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_BT709},
+        {2, 720, AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_BT709},
+        {1024, 2, AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_BT470BG},
+        {2, 576, AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_BT470BG},
         {64, 2, AVCOL_SPC_RGB, AVCOL_SPC_BT709},
     };
 

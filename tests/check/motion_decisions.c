@@ -147,17 +147,17 @@ TEST(motion_cuts_are_no_flashes)
     for (int n = 1; shots[n]; n++)
         if (ff_cuda_cuts_step(&cuts, shots[n] == shots[n - 1] ? 0.002 : 0.2, &(CutPictures){read_shot, shots + n}) ==
             CUT_FOUND)
-            found = text("%s %d", found, n - CUT_NEIGHBOURS);
+            found = text("%s %d", found, n - cuts.waited);
     CHECK_TEXT(found, " 6 21");
 }
 
-/// At 2 frames a second, the tip of a branch swings out, changing its shape, and hangs there for a while.
+/// At 2 frames a second, the tip of a branch swings out, changing its shape; another seems to stand for 5 s.
 TEST(a_few_frames_far_apart_make_no_visitor_of_a_branch)
 {
     MotionVisitors visitors = {0};
 
-    for (int n = 0; n < 10; n++) {
-        const int left = 50 + 10 * FFMIN(n, 2), side = n ? 14 : 20;
+    for (int n = 0; n < 15; n++) {
+        const int left = n < 5 ? 50 + 10 * FFMIN(n, 2) : 250, side = n ? 14 : 20;
         MotionFigures frame = {5LL * n * TENTH, 5 * TENTH, .has_motion = 1};
 
         ff_cuda_visitors_step(&visitors, &frame, &(CUDABox){~left, ~50, left + side, 50 + side, 200}, &(uint64_t){0}, 1,

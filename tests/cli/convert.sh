@@ -100,6 +100,13 @@ test_convert_gives_nvenc_what_it_takes() {
     equal "$(probe stream=width out.gif) $(probe stream=width out.mkv)" '321 321'
 }
 
+# No link can have a reserved matrix, so this needs a real stream.
+test_convert_takes_reserved_tags_for_missing_ones() {
+    need_samples
+    ff -i "$SAMPLES/reserved.h264" -vf convert_cuda=2:2:format=bgra,hwdownload,format=bgra -f rawvideo out.bgra
+    od -An -tu1 -N3 out.bgra | awk '{ exit ($1 - 40) ^ 2 + ($2 - 60) ^ 2 + ($3 - 200) ^ 2 > 12 }' || fail "$(od -An -tu1 out.bgra)"
+}
+
 test_convert_rounds_no_side_to_nothing() {
     for case in 38/640x6/38,2 -2:38/6x640/2,38 38:-1/640x6/38,1; do
         ff -lavfi "color=s=$(echo "$case" | cut -d/ -f2):d=0.04,convert_cuda=${case%%/*}:format=bgra" -c:v gif_cuda out.gif

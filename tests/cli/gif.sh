@@ -161,6 +161,7 @@ test_gif_of_a_gif_plays_as_in_a_browser() {
         manual $GIF in.gif
         equal "$(delays smaller.gif)" '10 10 7 10 10'
         equal "$(loops smaller.gif)" "${case#*/}"
+        rm smaller.gif
     done
 }
 

@@ -52,5 +52,8 @@ done
 [ -f "$dir/cropped.h264" ] || /usr/bin/ffmpeg -v error -f lavfi -i testsrc2=s=320x240:d=0.2 -pix_fmt yuv420p \
     -c:v libx264 -x264-params crop-rect=6,10,2,4 "$dir/cropped.h264"
 [ -f "$dir/high10.h264" ] || /usr/bin/ffmpeg -v error -f lavfi -i testsrc2=s=320x240:d=0.2 -pix_fmt yuv420p10 -c:v libx264 "$dir/high10.h264"
+[ -f "$dir/reserved.h264" ] || /usr/bin/ffmpeg -v error -f lavfi -i color=0xc83c28:s=1280x32:d=0.04,format=rgb24 \
+    -vf scale=out_color_matrix=bt709,format=yuv420p -c:v libx264 -qp 1 \
+    -bsf:v h264_metadata=matrix_coefficients=3:colour_primaries=0:transfer_characteristics=3 "$dir/reserved.h264"
 hevc main10.hevc yuv420p10 10
 hevc 444.hevc yuv444p 8

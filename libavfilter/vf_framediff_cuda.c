@@ -6,16 +6,17 @@
  */
 
 #include "libavutil/imgutils.h"
+#include "libavutil/mem.h"
 #include "libavutil/pixdesc.h"
 
 #include "colour/yuv.h"
 #include "core/orientation.h"
 #include "graph/filter.h"
 #include "graph/stats_file.h"
-#include "shots/cuts.h"
 #include "motion/gate.h"
 #include "motion/meter.h"
 #include "motion/report.h"
+#include "motion/shots.h"
 #include "regions/stamp.h"
 #include "video.h"
 
@@ -39,20 +40,18 @@ typedef struct History {
 /// The held frames are those that the gate keeps waiting, and then those that wait for the verdict on a cut.
 typedef struct FrameDiffCUDAContext {
     CUDAFilter f;
-    int planes, dilate, empty_scene, closes_gaps;
+    int planes, dilate, empty_scene, closes_gaps, finds_transitions;
     int64_t least_duration;
     char *ignore, *watch, *name;
     uint8_t color[4];
 
     MotionMeter meter;
-    CUDACuts cuts;
+    MotionShots shots;
     MotionReport report;
     History h;
 
     CUDAZones zones;
     int zones_changed, has_started;
-    MotionFigures undecided[CUT_NEIGHBOURS + 1];
-    int nb_undecided;
     AVFrame *dropped; ///< the latest frame, if it was dropped and may be the clip's last
 } FrameDiffCUDAContext;
 
@@ -111,7 +110,7 @@ static int configure(AVFilterContext *ctx)
     if (s->meter.output == OUTPUT_SOURCE)
         s->f.out_format = CUDA_PASS_THROUGH;
     s->f.sizes_may_differ = s->empty_scene; // after the first size, the scene is no longer used
-    s->h.gate.capacity    = av_clip64(MAX_HELD_BYTES / bytes, 1, MAX_HELD_FRAMES);
+    s->h.gate.capacity = s->shots.capacity = av_clip64(MAX_HELD_BYTES / bytes, 1, MAX_HELD_FRAMES);
     s->report = (MotionReport){&s->f.keys, s->h.events_file.file, s->h.events_file.appends, s->name, s->h.latest.time};
     s->zones_changed = 1;
     s->has_started   = 0;
@@ -160,25 +159,23 @@ static int send_frames(AVFilterContext *ctx, const GateOrder *order)
 }
 
 /// Gives the oldest undecided frame its events, and does what the gate says.
-static int decide(AVFilterContext *ctx, int is_cut)
+static int decide(AVFilterContext *ctx, const MotionFigures *figures, const Transition *cut)
 {
-    FrameDiffCUDAContext *s     = ctx->priv;
-    const MotionFigures figures = s->undecided[0];
-    AVFrame *frame              = s->f.held[s->f.nb_held - s->nb_undecided];
-    EventNews news              = {0};
+    FrameDiffCUDAContext *s = ctx->priv;
+    AVFrame *frame          = s->f.held[s->f.nb_held - s->shots.count - 1];
+    EventNews news          = {0};
     GateOrder order;
     int ret = 0;
 
-    memmove(s->undecided, s->undecided + 1, --s->nb_undecided * sizeof(figures));
-    if (figures.is_measured) {
-        if (is_cut)
-            ff_cuda_report_cut(&s->report, frame, &figures);
-        news = ff_cuda_events_step(&s->h.events, &figures);
+    if (figures->is_measured) {
+        if (cut->is_cut)
+            ff_cuda_report_cut(&s->report, frame, figures, cut);
+        news = ff_cuda_events_step(&s->h.events, figures);
         ff_cuda_report_motion(&s->report, frame, &news, &s->h.events.event);
-        ret = ff_cuda_stats_write(ctx, &s->h.stats, frame, figures.number);
+        ret = ff_cuda_stats_write(ctx, &s->h.stats, frame, figures->number);
     }
     if (ret < 0 ||
-        (ret = ff_cuda_gate_step(&s->h.gate, &order, &figures, &s->h.events.event, news.has_started, is_cut)) < 0)
+        (ret = ff_cuda_gate_step(&s->h.gate, &order, figures, &s->h.events.event, news.has_started, cut->is_cut)) < 0)
         return ret;
     if (order.is_cut_short)
         ff_cuda_warn_once(ctx, &s->f.warnings, "pre_roll is cut short, to hold at most 2 GiB and 10,000 frames.");
@@ -186,22 +183,28 @@ static int decide(AVFilterContext *ctx, int is_cut)
     return send_frames(ctx, &order);
 }
 
-/// Decides on all frames but the newest few. is_cut is for the oldest.
-static int decide_all_but(AVFilterContext *ctx, int count, int is_cut)
+static int decide_what_is_known(AVFilterContext *ctx)
 {
+    FrameDiffCUDAContext *s = ctx->priv;
+    MotionFigures figures;
+    Transition cut;
     int ret = 0;
 
-    for (; ((FrameDiffCUDAContext *)ctx->priv)->nb_undecided > count && ret >= 0; is_cut = 0)
-        ret = decide(ctx, is_cut);
+    while (ret >= 0 && ff_cuda_shots_next(&s->shots, &figures, &cut))
+        ret = decide(ctx, &figures, &cut);
+    if (s->shots.is_cut_short)
+        ff_cuda_warn_once(ctx, &s->f.warnings,
+                          "Long transitions may be missed, since at most 2 GiB and 10,000 frames wait for them.");
     return ret;
 }
 
 static int drain(AVFilterContext *ctx)
 {
     FrameDiffCUDAContext *s = ctx->priv;
-    const int ret           = decide_all_but(ctx, 0, ff_cuda_cuts_end(&s->cuts));
+    int ret;
 
-    if (ret >= 0)
+    ff_cuda_shots_end(&s->shots);
+    if ((ret = decide_what_is_known(ctx)) >= 0)
         drop_frames(ctx, ff_cuda_gate_clear(&s->h.gate));
     return ret;
 }
@@ -269,7 +272,7 @@ static int restart(AVFilterContext *ctx, const MeterJob *job, const AVFrame *sce
 
     ff_cuda_meter_restart(&s->f.dev, &s->meter, job, s->h.latest.time);
     av_frame_free(&s->dropped);
-    s->cuts        = (CUDACuts){s->cuts.ratio};
+    ff_cuda_shots_restart(&s->shots);
     s->has_started = 1;
     if (!s->empty_scene || ctx->is_disabled)
         return 0;
@@ -294,13 +297,6 @@ static int prepare_output(AVFilterContext *ctx, MeterJob *job)
     return av_dict_set(&f->out_frame->metadata, CUDA_LAB_KEY, NULL, 0);
 }
 
-static void read_lattice(void *opaque, float *points, int of_previous)
-{
-    FrameDiffCUDAContext *s = opaque;
-
-    ff_cuda_read_lattice(&s->f.dev, points, CUT_LATTICE, of_previous ? &s->meter.previous : &s->f.in[0]);
-}
-
 static void report_freeze(FrameDiffCUDAContext *s)
 {
     const FreezeNews news = ff_cuda_freezes_step(&s->h.freezes, &s->h.latest);
@@ -315,7 +311,6 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     MotionMeter *m          = &s->meter;
     MotionFigures *figures  = &s->h.latest;
     MeterJob job = {&f->in[0], in, &f->in[!!second], &f->out, &s->zones.watch}; // without a partner, it is its own
-    enum CutVerdict verdict = CUT_NONE;
     int ret;
 
     *figures = start_figures(ctx, in);
@@ -335,8 +330,6 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     if ((figures->is_first && (ret = restart(ctx, &job, second)) < 0) ||
         (ret = ff_cuda_meter_measure(&f->dev, m, &job, figures)) < 0)
         return ret;
-    if (m->ref != REF_INPUT)
-        verdict = ff_cuda_cuts_step(&s->cuts, figures->difference, &(CutPictures){read_lattice, s});
     if ((figures->is_measured = m->ref != REF_INPUT || second)) {
         figures->number++;
         ff_cuda_report_figures(&s->report, f->out_frame, figures, m->max_regions ? &m->regions : NULL);
@@ -344,13 +337,14 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
         if (figures->has_relearned)
             ff_cuda_set_key(&f->keys, f->out_frame, "relearned", "1");
         ff_cuda_fail(&f->dev, ff_cuda_stamp_new(f->out_frame, CUDA_REGIONS, ctx->name));
-        ff_cuda_meter_advance(&f->dev, m, &job, figures);
     }
-    if ((ret = ff_cuda_filter_hold(ctx)) < 0)
+    if ((ret = ff_cuda_filter_hold(ctx)) < 0 ||
+        (ret = ff_cuda_shots_add(&f->dev, &s->shots, figures, in, job.image,
+                                 m->ref == REF_INPUT ? NULL : &m->previous)) < 0)
         return ret;
-    s->undecided[s->nb_undecided++] = *figures;
-    ret = decide_all_but(ctx, verdict == CUT_OPEN ? INT_MAX : verdict == CUT_SUSPECT, verdict == CUT_FOUND);
-    return ret < 0 ? ret : ff_cuda_filter_detach(ctx, in);
+    if (figures->is_measured)
+        ff_cuda_meter_advance(&f->dev, m, &job, figures);
+    return (ret = decide_what_is_known(ctx)) < 0 ? ret : ff_cuda_filter_detach(ctx, in);
 }
 
 static av_cold int init(AVFilterContext *ctx)
@@ -370,6 +364,10 @@ static av_cold int init(AVFilterContext *ctx)
         av_log(ctx, AV_LOG_ERROR, "empty_scene needs ref=model.\n");
         return AVERROR(EINVAL);
     }
+    if (s->finds_transitions && m->ref == REF_INPUT) {
+        av_log(ctx, AV_LOG_ERROR, "transitions needs one input: ref=input finds no cuts.\n");
+        return AVERROR(EINVAL);
+    }
     if (ff_cuda_report_check_name(ctx, s->name) < 0)
         return AVERROR(EINVAL);
     if (m->max_regions < 0)
@@ -378,7 +376,8 @@ static av_cold int init(AVFilterContext *ctx)
         m->output = OUTPUT_MASK;
     s->f.finds_boxes = 1;
     s->h.gate.drops |= s->h.gate.pre_roll || s->h.gate.post_roll || s->closes_gaps;
-    if (!(m->previous_frame = av_frame_alloc()) || ff_cuda_gate_init(&s->h.gate) < 0)
+    if (!(m->previous_frame = av_frame_alloc()) || ff_cuda_gate_init(&s->h.gate) < 0 ||
+        (s->finds_transitions && !(s->shots.transitions = av_mallocz(sizeof(*s->shots.transitions)))))
         return AVERROR(ENOMEM);
     return ff_cuda_filter_init(ctx, &ops, m->ref == REF_INPUT ? "reference" : s->empty_scene ? "scene" : NULL);
 }
@@ -391,6 +390,7 @@ static av_cold void uninit(AVFilterContext *ctx)
     ff_cuda_stats_close(&s->h.stats);
     ff_cuda_stats_close(&s->h.events_file);
     ff_cuda_gate_uninit(&s->h.gate);
+    ff_cuda_shots_uninit(&s->shots);
     av_frame_free(&s->meter.previous_frame);
     av_frame_free(&s->dropped);
 }
@@ -448,7 +448,7 @@ static const AVOption framediff_cuda_options[] = {
     { "post_roll",   "time after motion that is not dropped; sets drop", OFFSET(h.gate.post_roll), AV_OPT_TYPE_DURATION, { .i64 = 0 }, 0, INT64_MAX, CUDA_OPTION },
     { "shadows",     "with ref=model, count shadows as motion", OFFSET(meter.model.shadows), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
     { "empty_scene", "with ref=model, start from a picture on a second input", OFFSET(empty_scene), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_OPTION },
-    { "cut_ratio",   "how many times as much a cut differs as any of its neighbours; 0 finds none, and delays no frame", OFFSET(cuts.ratio), AV_OPT_TYPE_DOUBLE, { .dbl = CUT_USUAL_RATIO }, 0, 100, CUDA_OPTION },
+    { "cut_ratio",   "how many times as much a cut differs as any of its neighbours; 0 finds none, and delays no frame", OFFSET(shots.cuts.ratio), AV_OPT_TYPE_DOUBLE, { .dbl = CUT_USUAL_RATIO }, 0, 100, CUDA_OPTION },
     { "key_frames",  "mark only these as key frames, for -force_key_frames source", OFFSET(h.gate.key_frames), AV_OPT_TYPE_FLAGS, { .i64 = 0 }, 0, KEY_AT_CUTS | KEY_AT_EVENTS, CUDA_OPTION, .unit = "key_frames" },
     CUDA_CHOICE("key_frames", "cuts",   "each cut",                                          KEY_AT_CUTS),
     CUDA_CHOICE("key_frames", "events", "the start of each motion event, or of its pre_roll", KEY_AT_EVENTS),
@@ -457,6 +457,7 @@ static const AVOption framediff_cuda_options[] = {
     { "name",        "the camera's name, for each line of events_file", OFFSET(name), AV_OPT_TYPE_STRING, .flags = CUDA_OPTION },
     { "interval",    "with live, how often motion that goes on is told of; 0 for never", OFFSET(h.events.interval), AV_OPT_TYPE_DURATION, { .i64 = 60 * AV_TIME_BASE }, 0, INT64_MAX, CUDA_COMMAND },
     CUDA_PAIRING_OPTIONS,
+    { "transitions", "also find fades, dissolves and wipes, for which frames wait 3.5 s", OFFSET(finds_transitions), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_OPTION },
     { NULL }
 };
 

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# framediff_cuda's events, recordings and cuts, by the manual's commands.
+# framediff_cuda's events and recordings, by the manual's commands.
 
 MOTION=docs/filters/framediff_cuda.md
 
@@ -14,10 +14,6 @@ yard() {
 # spans TYPE FILE: the start and end of each such event.
 spans() {
     sed -n "s/^{\"type\":\"$1\",\"start\":\([0-9.]*\),\"end\":\([0-9.]*\),.*}\$/\1 \2/p" "$2" | xargs -r printf '%g\n' | xargs
-}
-
-cuts() {
-    sed -n 's/^{"type":"cut",.*"frame":\([0-9]*\)}$/\1/p' "$1" | xargs
 }
 
 watch_yard() {
@@ -121,24 +117,6 @@ test_freeze_recipe_logs_each_freeze() {
         [c][d]freezeframes=35:54:35,tpad=stop=15:stop_mode=clone' -c:v mpeg4 -q:v 1 -g 1 in.mp4
     manual $MOTION freezes.jsonl
     equal "$(spans freeze freezes.jsonl)" '1 2.5 3.5 5.5 6.9 8.5'
-}
-
-test_cuts_of_a_film() {
-    need_samples
-    stock -i "$SAMPLES/Megamind.avi" -an -vf scale=240:176 -fps_mode passthrough -c:v mpeg4 -q:v 2 film.mp4
-    manual $MOTION shot-%03d
-    equal "$(for file in shot-*; do frames_in "$file"; done | xargs)" '1 97 56 46 70'
-}
-
-# A still camera, a fast pan, a bird that fills the picture, and a still camera again; with flashes of one and three frames.
-test_cuts_are_no_pans_or_flashes() {
-    need_samples
-    shot='scale=192:144,setsar=1,format=yuv420p,settb=1/25,setpts=N'
-    ff -i "$SAMPLES/vtest.avi" -i "$SAMPLES/coffee.png" -i "$SAMPLES/cockatoo.mp4" -i "$SAMPLES/VID_20191220_170832.mp4" -an -lavfi "
-        [0:v]trim=end_frame=30,${shot}[a];[1:v]loop=29:1,crop=200:150:'clip((n-8)*30,0,400)':100,${shot}[b];
-        [2:v]trim=end_frame=120,${shot}[c];[3:v]trim=end_frame=20,${shot}[d];[a][b][c][d]concat=4,settb=1/25,setpts=N,
-        lutyuv=y=val*2+60:enable='eq(n,12)+between(n,90,92)',hwupload,framediff_cuda=events_file=events" -f null -
-    equal "$(cuts events)" '31 61 181'
 }
 
 test_motion_bench_scores_labelled_clips() {

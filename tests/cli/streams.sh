@@ -74,6 +74,7 @@ test_every_frame_comes_out_once_and_in_order() {
         done <<END
 [0]$up,dither_cuda=$greys
 [0]$up,dither_cuda=$greys:batch=7,framediff_cuda=output=source,dither_cuda=$greys
+[0]$up,framediff_cuda=output=source:transitions=1
 [0]${up}[a];[1]${up}[b];[a][b]deltae_cuda=max_mean=0,dither_cuda=$greys
 [0]${up}[a];[1]${up}[b];[a][b]framediff_cuda=ref=input:output=source
 [0]$up,framediff_cuda=output=source[a];[1]format=bgra,lutrgb=0:0:0,hwupload[b];[a][b]redact_cuda=mask=1

@@ -8,7 +8,7 @@ LEAN_filter  = $(FILTERS) aformat allrgb aresample alphaextract alphamerge anull
                hflip hstack hwdownload hwupload hwupload_cuda loop lutrgb lutyuv metadata movie negate noise null \
                nullsink nullsrc overlay overlay_cuda pad palettegen paletteuse psnr reverse rgbtestsrc scale scale_cuda \
                scdet select sendcmd setdar setfield setparams setpts setsar settb showinfo sidedata sine smptebars split \
-               tblend testsrc testsrc2 tile tinterlace tpad transpose transpose_cuda trim vflip vstack xstack zoompan
+               tblend testsrc testsrc2 tile tinterlace tpad transpose transpose_cuda trim vflip vstack xfade xstack zoompan
 LEAN_decoder = aac ffv1 gif h264 h264_cuvid hevc hevc_cuvid mjpeg mpeg4 msmpeg4v3 pcm_mulaw pcm_s16le png prores \
                rawvideo vp9 wrapped_avframe
 LEAN_encoder = $(ENCODERS) aac ffv1 gif h264_nvenc hevc_nvenc mjpeg mpeg4 pcm_s16le png prores rawvideo wrapped_avframe

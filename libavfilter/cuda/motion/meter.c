@@ -6,7 +6,6 @@
  */
 
 #include "libavutil/common.h"
-#include "libavutil/mem.h"
 
 #include "motion/meter.h"
 
@@ -178,26 +177,4 @@ void ff_cuda_meter_advance(CUDADevice *dev, MotionMeter *m, const MeterJob *job,
     keep(dev, m, &m->held, m->ref == REF_HELD && (figures->is_first || has_changed));
     keep(dev, m, &m->moved, !figures->is_still);
     remember(dev, m, job);
-}
-
-void ff_cuda_read_lattice(CUDADevice *dev, float *points, int side, const CUDAImage *image)
-{
-    CUDAPlane rows  = image->plane[0];
-    const int pitch = rows.width * rows.step, spacing = FFMAX(rows.height / side, 1);
-    uint8_t *bytes = av_calloc(pitch, side);
-
-    rows.data += (ptrdiff_t)(spacing / 2) * rows.pitch;
-    rows.pitch *= spacing;
-    rows.height = FFMIN(rows.height, side);
-    ff_cuda_fail(dev, bytes ? 0 : AVERROR(ENOMEM));
-    ff_cuda_download_plane(dev, bytes, pitch, &rows);
-    for (int i = 0; i < side * side; i++) {
-        const int x  = (2 * (i % side) + 1) * rows.width / (2 * side),
-                  at = i / side % rows.height * pitch + x * rows.step;
-
-        points[i] = !bytes              ? 0
-                    : image->bytes == 2 ? *(const uint16_t *)&bytes[at] >> image->shift
-                                        : bytes[at + image->is_rgb];
-    }
-    av_free(bytes);
 }

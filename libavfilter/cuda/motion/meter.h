@@ -59,7 +59,4 @@ int ff_cuda_meter_measure(CUDADevice *dev, MotionMeter *m, const MeterJob *job, 
 /// Makes the frame the previous one.
 void ff_cuda_meter_advance(CUDADevice *dev, MotionMeter *m, const MeterJob *job, const MotionFigures *figures);
 
-/// Reads luma, or green, on a square lattice. Few frames need this, so it takes whole rows and no kernel.
-void ff_cuda_read_lattice(CUDADevice *dev, float *points, int side, const CUDAImage *image);
-
 #endif /* AVFILTER_CUDA_MOTION_METER_H */

@@ -169,8 +169,18 @@ void ff_cuda_report_freeze(const MotionReport *r, AVFrame *frame, const FreezeNe
         write_line(r, NULL, "{\"type\":\"freeze\"," SPAN, SECONDS(news->start), SECONDS(end), SECONDS(news->duration));
 }
 
-void ff_cuda_report_cut(const MotionReport *r, AVFrame *frame, const MotionFigures *figures)
+void ff_cuda_report_cut(const MotionReport *r, AVFrame *frame, const MotionFigures *figures, const Transition *cut)
 {
+    char more[128] = "";
+
     ff_cuda_set_key(r->keys, frame, "cut", "1");
-    write_line(r, NULL, "{\"type\":\"cut\",\"time\":%.6f,\"frame\":%" PRId64, SECONDS(figures->time), figures->number);
+    if (cut->kind) {
+        ff_cuda_set_key(r->keys, frame, "cut_kind", "%s", cut->kind);
+        ff_cuda_set_key(r->keys, frame, "cut_start", "%.6f", SECONDS(cut->start));
+        ff_cuda_set_key(r->keys, frame, "cut_end", "%.6f", SECONDS(cut->end));
+        snprintf(more, sizeof(more), ",\"kind\":\"%s\",\"start\":%.6f,\"end\":%.6f", cut->kind, SECONDS(cut->start),
+                 SECONDS(cut->end));
+    }
+    write_line(r, NULL, "{\"type\":\"cut\",\"time\":%.6f,\"frame\":%" PRId64 "%s", SECONDS(figures->time),
+               figures->number, more);
 }

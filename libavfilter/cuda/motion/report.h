@@ -14,6 +14,7 @@
 #include "motion/events.h"
 #include "motion/freezes.h"
 #include "regions/label_args.h"
+#include "shots/transitions.h"
 
 typedef struct MotionReport {
     const CUDAKeys *keys;
@@ -33,6 +34,6 @@ void ff_cuda_report_figures(MotionReport *r, AVFrame *frame, const MotionFigures
 
 void ff_cuda_report_motion(MotionReport *r, AVFrame *frame, const EventNews *news, const MotionEvent *current);
 void ff_cuda_report_freeze(const MotionReport *r, AVFrame *frame, const FreezeNews *news);
-void ff_cuda_report_cut(const MotionReport *r, AVFrame *frame, const MotionFigures *figures);
+void ff_cuda_report_cut(const MotionReport *r, AVFrame *frame, const MotionFigures *figures, const Transition *cut);
 
 #endif /* AVFILTER_CUDA_MOTION_REPORT_H */

@@ -9,16 +9,18 @@
 #ifndef AVFILTER_CUDA_SHOTS_CUTS_H
 #define AVFILTER_CUDA_SHOTS_CUTS_H
 
-#define CUT_NEIGHBOURS  4 ///< on each side; so a flash may last as many frames
+#define CUT_NEIGHBOURS  4  ///< on each side; so a flash may last as many frames
+#define CUT_REACH       12 ///< how far the next change is looked for, past frames that only repeat
 #define CUT_LATTICE     24
 #define CUT_USUAL_RATIO 1.7
 
 typedef struct CUDACuts {
     double ratio; ///< option; 0 finds none
 
-    double past[CUT_NEIGHBOURS];
-    int frames_to_wait;                      ///< for the suspect; 0 if there is none
-    double suspect;                          ///< its difference
+    double past[CUT_REACH + 1];              ///< differences, the latest first
+    double suspect;                          ///< its difference; 0 if there is none
+    int waited;                              ///< frames since
+    int may_be_step;                         ///< it may be a step of a motion whose frames are held
     float before[CUT_LATTICE * CUT_LATTICE]; ///< luma of the frame before it
 } CUDACuts;
 

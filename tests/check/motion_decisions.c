@@ -135,7 +135,7 @@ TEST(motion_needs_something_that_travels_or_stays)
 static void read_shot(void *opaque, float *points, int of_previous)
 {
     for (int i = 0; i < CUT_LATTICE * CUT_LATTICE; i++)
-        points[i] = i % ((const char *)opaque)[-of_previous];
+        points[i] = i * i * ((const char *)opaque)[-of_previous] % 251;
 }
 
 TEST(motion_cuts_are_no_flashes)

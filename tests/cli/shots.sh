@@ -97,6 +97,6 @@ $still,crop=160:90:'clip((t-1)*200,0,350)':'clip((t-3)*80,0,400)'
 zoompan='1+3*clip((on-15)/20,0,1)':iw/2-iw/zoom/2:ih/2-ih/zoom/2:75:192x108:15
 $still,crop=320:180:t*20:50,scale=96:54,format=yuv420p,geq='16+(lum(X,Y)-16)*clip(2-T,0.3,1)':'cb(X,Y)':'cr(X,Y)'
 scale=96:54,${still}[a];color=0x302820:150x54:15[b];[a][b]overlay=-150+(t-1)*80:shortest=1
-scale=96:54,$still,split[a][b];[b]vflip,negate,scale=130:54[c];[a][c]overlay=-130+(t-1)*200
+scale=96:54,$still,split[a][b];[b]vflip,lutrgb=r=negval,scale=130:54[c];[a][c]overlay=-130+(t-1)*200
 END
 }

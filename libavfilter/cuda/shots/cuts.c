@@ -16,7 +16,8 @@
 #define LEAST_DIFFERENCE 0.025 ///< of full scale; two shots differ by more, even dark ones
 #define SAME_SCENE       0.9   ///< a correlation that other light keeps, and another shot does not have
 #define REPEAT           0.1   ///< of a change: what compression makes of a frame that is shown again
-#define MOVED_TONES      0.6   ///< the share of a motion's difference that is left when the points are sorted
+#define MOVED_MISMATCH   0.35  ///< of the two pictures' deviations together; two shots match worse at any shift
+#define LONGEST_STEP     (CUT_LATTICE / 4)
 #define POINTS           (CUT_LATTICE * CUT_LATTICE)
 
 static int is_same_scene(const CUDACuts *c, const float *now)
@@ -33,25 +34,38 @@ static int is_same_scene(const CUDACuts *c, const float *now)
     return POINTS * xy - x * y > SAME_SCENE * sqrt((POINTS * xx - x * x) * (POINTS * yy - y * y));
 }
 
-static int by_value(const void *a, const void *b)
+static double deviation(const float *points)
 {
-    return FFDIFFSIGN(*(const float *)a, *(const float *)b);
+    double sum = 0, squares = 0;
+
+    for (int i = 0; i < POINTS; i++) {
+        sum += points[i];
+        squares += (double)points[i] * points[i];
+    }
+    return sqrt(fmax(POINTS * squares - sum * sum, 0)) / POINTS;
 }
 
-/// Whether the picture has about the tones that it had, in other places. This tells animation from a slide show.
-static int has_moved(const CUDACuts *c, float *now)
+/// The mean difference where the two pictures overlap.
+static double mismatch(const CUDACuts *c, const float *now, int dx, int dy)
 {
-    double apart = 0, sorted = 0;
-    float before[POINTS];
+    double sum = 0;
 
-    memcpy(before, c->before, sizeof(before));
-    for (int i = 0; i < POINTS; i++)
-        apart += fabsf(now[i] - before[i]);
-    qsort(before, POINTS, sizeof(float), by_value);
-    qsort(now, POINTS, sizeof(float), by_value);
-    for (int i = 0; i < POINTS; i++)
-        sorted += fabsf(now[i] - before[i]);
-    return sorted < MOVED_TONES * apart;
+    for (int y = FFMAX(dy, 0); y < CUT_LATTICE + FFMIN(dy, 0); y++)
+        for (int x = FFMAX(dx, 0); x < CUT_LATTICE + FFMIN(dx, 0); x++)
+            sum += fabsf(now[y * CUT_LATTICE + x] - c->before[(y - dy) * CUT_LATTICE + x - dx]);
+    return sum / ((CUT_LATTICE - abs(dx)) * (CUT_LATTICE - abs(dy)));
+}
+
+/// Whether the picture is much the one before, in its place or shifted. This tells animation from a slide show.
+static int has_moved(const CUDACuts *c, const float *now)
+{
+    const double limit = MOVED_MISMATCH * (deviation(c->before) + deviation(now));
+
+    for (int dy = -LONGEST_STEP; dy <= LONGEST_STEP; dy++)
+        for (int dx = -LONGEST_STEP; dx <= LONGEST_STEP; dx++)
+            if (mismatch(c, now, dx, dy) < limit)
+                return 1;
+    return 0;
 }
 
 /// Takes a frame that stands out from its nearest neighbours before it.

@@ -24,6 +24,9 @@
 #define LEAST_LEVELLED    0.5  ///< with less it is motion in a changing light
 #define DEEPEST_DIP       1.2  ///< more is blur, and no better evidence
 
+#define PACE_TOLERANCE 0.6 ///< how much faster or slower a dissolve may seem to go, beyond the part that was found
+#define PATIENCE       2   ///< it has ended once the pace was off by as many steps more than that
+
 /// The share of the difference between the ends that came about in place.
 static double unexplained_share(const StripPicture *a, const StripPicture *b, int k)
 {
@@ -81,4 +84,45 @@ Gradual ff_cuda_judge_dissolve(const Strip *s, int64_t first, int64_t last)
             CORRELATION_WEIGHT * ff_cuda_strip_correlation(a, b, ends) - DETOUR_WEIGHT * detour / (last - first - 1) -
             UNEVEN_WEIGHT * sqrt(uneven / (last - first - 1)) - BREVITY_WEIGHT / (last - first);
     return (Gradual){score >= LEAST_SCORE ? KIND_DISSOLVE : KIND_NONE, first, last, score};
+}
+
+/// How far the colours move from picture n to the next, in the part's direction and in its mean steps.
+static double pace(const Strip *s, const Gradual *part, int64_t n)
+{
+    const StripPicture *a = ff_cuda_strip_at(s, part->first), *b = ff_cuda_strip_at(s, part->last);
+    double along = 0, whole = 1;
+
+    for (int k = 0; k < 3; k++) {
+        for (int i = 0; i < PATCHES * PATCHES; i++) {
+            const double change = b->patches[k][i] - a->patches[k][i];
+
+            along += change * (ff_cuda_strip_at(s, n + 1)->patches[k][i] - ff_cuda_strip_at(s, n)->patches[k][i]);
+            whole += change * change;
+        }
+    }
+    return along / whole * (part->last - part->first);
+}
+
+/// The picture up to which the part's pace is best kept, from one of its ends towards a bound.
+static int64_t follow(const Strip *s, const Gradual *part, int64_t end, int64_t bound)
+{
+    const int64_t other = part->first + part->last - end, step = FFDIFFSIGN(end, other);
+    double gain = 0, most = 0;
+
+    for (int64_t n = end + step;
+         (bound - n) * step >= 0 && gain > most - PATIENCE && ff_cuda_strip_span(s, other, n) <= LONGEST_TRANSITION;
+         n += step) {
+        gain += PACE_TOLERANCE - fabs(pace(s, part, FFMIN(n, n - step)) - 1);
+        if (gain > most) {
+            most = gain;
+            end  = n;
+        }
+    }
+    return end;
+}
+
+Gradual ff_cuda_widen_dissolve(const Strip *s, Gradual part, int64_t earliest)
+{
+    return (Gradual){KIND_DISSOLVE, follow(s, &part, part.first, earliest), follow(s, &part, part.last, s->count - 1),
+                     part.score};
 }

@@ -29,6 +29,10 @@ typedef struct Gradual {
 Gradual ff_cuda_judge_dissolve(const Strip *s, int64_t first, int64_t last);
 Gradual ff_cuda_judge_wipe(const Strip *s, int64_t first, int64_t last);
 
+/// In motion, a part of a dissolve scores higher than all of it. This follows it outwards, back to a given picture at
+/// most.
+Gradual ff_cuda_widen_dissolve(const Strip *s, Gradual part, int64_t earliest);
+
 /// The latest fade through black or white, as far as it has come.
 Gradual ff_cuda_find_fade(const Strip *s, int through_white);
 

@@ -6,6 +6,7 @@
  */
 
 #include <math.h>
+#include <string.h>
 
 #include "libavutil/common.h"
 
@@ -37,12 +38,16 @@ static void describe(StripPicture *p)
     }
     for (int i = 0; i < 2; i++)
         p->level[i] = sqrt((double)squares[i] / CORE_PIXELS);
+    memset(p->patches, 0, sizeof(p->patches));
     for (int i = 0; i < COARSE_CELLS; i++) {
         const int x = CORE_MARGIN + 2 * (i % (CORE_SIDE / 2)), y = CORE_MARGIN + 2 * (i / (CORE_SIDE / 2));
 
         p->coarse[0][i] = (t->luma[y][x] + t->luma[y][x + 1] + t->luma[y + 1][x] + t->luma[y + 1][x + 1] + 2) / 4;
         p->coarse[1][i] = t->chroma[y / 2][x];
         p->coarse[2][i] = t->chroma[y / 2][x + 1];
+        for (int k = 0; k < 3; k++)
+            p->patches[k][(y - CORE_MARGIN) * PATCHES / CORE_SIDE * PATCHES +
+                          (x - CORE_MARGIN) * PATCHES / CORE_SIDE] += p->coarse[k][i];
     }
 }
 

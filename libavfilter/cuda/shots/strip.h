@@ -22,6 +22,7 @@
 #define CORE_PIXELS    (CORE_SIDE * CORE_SIDE)
 #define COARSE_CELLS   (CORE_PIXELS / 4)
 #define TONE_STEPS     32
+#define PATCHES        4 ///< along a side of the core
 
 /// The luma as it is, and brought to one brightness and contrast, which a change of light leaves alone.
 enum { RELIEF_PLAIN, RELIEF_LEVELLED, NB_RELIEFS };
@@ -43,11 +44,12 @@ typedef struct StripPicture {
     Thumbnail thumbnail;
 
     int16_t relief[NB_RELIEFS][THUMBNAIL_SIDE][THUMBNAIL_SIDE];
-    int16_t detail[CORE_PIXELS];     ///< the luma's Laplacian
-    uint8_t coarse[3][COARSE_CELLS]; ///< Y, U and V of the core at half size
-    uint8_t tones[3][TONE_STEPS];    ///< their quantiles
-    float level[2];                  ///< the luma's distance from black, and from white
-    Likeness earlier[STRIP_REACH];   ///< by how far back the other picture is
+    int16_t detail[CORE_PIXELS];           ///< the luma's Laplacian
+    uint8_t coarse[3][COARSE_CELLS];       ///< Y, U and V of the core at half size
+    uint8_t tones[3][TONE_STEPS];          ///< their quantiles
+    int16_t patches[3][PATCHES * PATCHES]; ///< and their sums over areas that motion changes slowly
+    float level[2];                        ///< the luma's distance from black, and from white
+    Likeness earlier[STRIP_REACH];         ///< by how far back the other picture is
 
     /// Running totals, which wrap around: of the change in each column and row, and of what no motion explains.
     uint32_t line_change[2][THUMBNAIL_SIDE], unexplained[NB_RELIEFS][CORE_PIXELS];

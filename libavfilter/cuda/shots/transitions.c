@@ -146,22 +146,41 @@ static Transition tell(const Strip *s, const Gradual *g)
     return (Transition){1, names[g->kind], ff_cuda_strip_at(s, g->first)->time, ff_cuda_strip_at(s, g->last)->time};
 }
 
+/// The first pending transition in its full length. It may take in further ones, as its parts.
+static Gradual whole_of_first(const CUDATransitions *t, int *parts)
+{
+    Gradual g = t->pending[0];
+
+    *parts = 1;
+    if (g.kind != KIND_DISSOLVE || t->is_certain)
+        return g;
+    g = ff_cuda_widen_dissolve(&t->strip, g, FFMAX(t->taken_until, ff_cuda_strip_oldest(&t->strip)));
+    for (const Gradual *next = t->pending + 1; *parts < t->nb_pending && next->first < g.last; next++) {
+        g.last = next->kind == KIND_DISSOLVE ? FFMAX(g.last, next->last) : next->first;
+        *parts += next->kind == KIND_DISSOLVE;
+    }
+    return g;
+}
+
 Transition ff_cuda_transitions_judge(CUDATransitions *t, int64_t frame, int64_t time, int is_cut)
 {
     const Strip *s = &t->strip;
 
     // A transition stays in doubt until a frame hangs on it, so that as much as can be is known of what follows.
     while (t->nb_pending) {
-        const Gradual g       = t->pending[0];
+        int parts;
+        const Gradual g       = whole_of_first(t, &parts);
         const StripPicture *a = ff_cuda_strip_at(s, g.first), *b = ff_cuda_strip_at(s, g.last);
         const int is_middle = frame >= b->frame || (frame > a->frame && time - a->time >= b->time - time);
 
         if (!is_middle && !(is_cut && frame >= a->frame))
             break;
-        if (!t->is_certain && !joins_two_shots(t, &g)) {
+        if (!t->is_certain && !joins_two_shots(t, t->pending)) {
             remove_pending(t, 0, 1);
             continue;
         }
+        remove_pending(t, 1, parts - 1);
+        t->pending[0]  = g;
         t->taken_until = g.last;
         t->taken_frame = b->frame;
         if ((t->is_certain = !is_middle))

@@ -25,6 +25,13 @@ test_cuts_are_no_pans_or_flashes() {
     equal "$(cuts events)" '31 61 181'
 }
 
+test_cuts_are_no_skips_over_a_fine_texture() {
+    need_samples
+    ff -i "$SAMPLES/coffee.png" -vf "scale=500:300,format=yuv420p,noise=c0s=70,loop=19:1,crop=480:270:'2*gte(n,10)':0,
+        hwupload,framediff_cuda=events_file=events" -f null -
+    equal "$(cuts events)" ''
+}
+
 # The same six frames at a time are a pan in animation, and a slide show if the pictures differ.
 test_cuts_are_no_steps_of_a_held_pan() {
     need_samples

@@ -35,12 +35,16 @@ static void read_lattice(void *opaque, float *points, int of_previous)
     ff_cuda_fail(pair->dev, bytes ? 0 : AVERROR(ENOMEM));
     ff_cuda_download_plane(pair->dev, bytes, pitch, &rows);
     for (int i = 0; i < CUT_LATTICE * CUT_LATTICE; i++) {
-        const int x  = (2 * (i % CUT_LATTICE) + 1) * rows.width / (2 * CUT_LATTICE),
-                  at = i / CUT_LATTICE % rows.height * pitch + x * rows.step;
+        const int left = i % CUT_LATTICE * rows.width / CUT_LATTICE, count = FFMAX(rows.width / CUT_LATTICE, 1);
+        int sum = 0;
 
-        points[i] = !bytes              ? 0
-                    : image->bytes == 2 ? *(const uint16_t *)&bytes[at] >> image->shift
-                                        : bytes[at + image->is_rgb];
+        // Single samples of a fine texture would be unlike at the least shift.
+        for (int x = left; bytes && x < left + count; x++) {
+            const uint8_t *at = &bytes[i / CUT_LATTICE % rows.height * pitch + x * rows.step];
+
+            sum += image->bytes == 2 ? *(const uint16_t *)at >> image->shift : at[image->is_rgb];
+        }
+        points[i] = (float)sum / count;
     }
     av_free(bytes);
 }

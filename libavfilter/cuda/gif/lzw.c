@@ -21,7 +21,7 @@ static void put_code(Coder *c, int code)
 
     c->words[c->bits / 32] = (used ? c->words[c->bits / 32] : 0) | (uint32_t)code << used;
     if (used + c->code_bits > 32)
-        c->words[c->bits / 32 + 1] = code >> (32 - used);
+        c->words[c->bits / 32 + 1] = (uint64_t)code << used >> 32;
     c->bits += c->code_bits;
 }
 

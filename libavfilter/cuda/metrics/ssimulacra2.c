@@ -88,8 +88,9 @@ static double score_of(const SSIMULACRA2Args *a, SSIMULACRA2Sums sums[SSIMULACRA
     double sum = 0;
 
     for (int n = 0; n < 3 * a->nb_scales; n++) {
-        const double pixels      = (double)a->scales[n / 3].width * a->scales[n / 3].height;
-        const SSIMULACRA2Sums *s = &sums[n / 3][n % 3], *w = &a->scales[n / 3].channels[n % 3].weights;
+        const int scale          = n / 3;
+        const double pixels      = (double)a->scales[scale].width * a->scales[scale].height;
+        const SSIMULACRA2Sums *s = &sums[scale][n % 3], *w = &a->scales[scale].channels[n % 3].weights;
 
         for (int k = 0; k < SSIMULACRA2_MAPS; k++)
             sum += w->of[0][k] * (s->of[0][k] / pixels) + w->of[1][k] * sqrt(sqrt(s->of[1][k] / pixels));

@@ -53,12 +53,13 @@ static void describe(StripPicture *p)
 
 static void make_reliefs(StripPicture *p)
 {
+    const int cells = COARSE_CELLS;
     double mean = 0, variance = 0, gain;
 
     for (int i = 0; i < COARSE_CELLS; i++)
-        mean += p->coarse[0][i] / (double)COARSE_CELLS;
+        mean += p->coarse[0][i] / (double)cells;
     for (int i = 0; i < COARSE_CELLS; i++)
-        variance += (p->coarse[0][i] - mean) * (p->coarse[0][i] - mean) / COARSE_CELLS;
+        variance += (p->coarse[0][i] - mean) * (p->coarse[0][i] - mean) / cells;
     gain = RELIEF_UNIT * USUAL_CONTRAST / sqrt(variance + FLAT_CONTRAST * FLAT_CONTRAST);
     for (int y = 0; y < THUMBNAIL_SIDE; y++) {
         for (int x = 0; x < THUMBNAIL_SIDE; x++) {

@@ -172,6 +172,18 @@ test_gif_of_a_real_gif_does_not_grow() {
     [ "$(wc -c <out.gif)" -le "$(wc -c <in.gif)" ] || fail "$(wc -c in.gif out.gif)"
     alike 99 in.gif out.gif
     players_agree out.gif
+    refused 'out.gif exists' "$ROOT/tools/gif/recode.sh" in.gif out.gif
+    printf 'GIF89a\1\0\1\0\200\0\0\0\0\0\377\0\0,\0\0\0\0\1\0\1\0\0\2\2L\1\0;' >least.gif
+    "$ROOT/tools/gif/recode.sh" least.gif out.gif -v error -y
+    cmp least.gif out.gif
+}
+
+test_gif_of_a_gif_ignores_the_aspect_as_browsers_do() {
+    stock -lavfi testsrc=s=32x24:d=0.08,setsar=1/2 in.gif
+    equal "$(probe stream=sample_aspect_ratio in.gif)" 1:2
+    "$ROOT/tools/gif/recode.sh" in.gif same.gif -v error -quality 50
+    "$ROOT/tools/gif/recode.sh" in.gif half.gif -v error -vf convert_cuda=16:format=bgra
+    equal "$(probe stream=width,height same.gif) $(probe stream=width,height half.gif)" '32,24 16,12'
 }
 
 # rgb_at X Y FILE: of its first frame.

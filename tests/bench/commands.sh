@@ -118,7 +118,8 @@ stock_filters() {
 "$ffmpeg" -nostdin -v quiet -init_hw_device cuda -re -f lavfi -i nullsrc=s=16x16:r=1:d=900 -f null - &
 trap 'kill -KILL $!' EXIT
 case $part in '' | -start) start_up ;; esac
-set -- dither_cuda 'convert_cuda=640:format=bgra -c:v gif_cuda' boxblur_cuda=8 redact_cuda=boxes.txt framediff_cuda=ref=model
+set -- dither_cuda 'convert_cuda=640:format=bgra -c:v gif_cuda' boxblur_cuda=8 redact_cuda=boxes.txt framediff_cuda=ref=model \
+    framediff_cuda=transitions=1:output=source
 # The face detector needs MODELS. The metric's master is the same decode, so one NVDEC stream sets its pace.
 set -- "$@" split,ssimulacra2_cuda ${models:+"convert_cuda=format=nv12,facedetect_cuda=$models/yunet.onnx,redact_cuda"}
 case $part in '' | -nvdec) pipelines 1 3 "$@" dither_cuda=batch=1 ;; esac

@@ -15,13 +15,14 @@ typedef struct Coder {
     int code_bits, next;
 } Coder;
 
-static void put_code(Coder *c, int code)
+static void put_code(Coder *c, uint32_t code)
 {
+    uint32_t *word = c->words + c->bits / 32;
     const int used = c->bits % 32;
 
-    c->words[c->bits / 32] = (used ? c->words[c->bits / 32] : 0) | (uint32_t)code << used;
-    if (used + c->code_bits > 32)
-        c->words[c->bits / 32 + 1] = (uint64_t)code << used >> 32;
+    word[0] = used ? word[0] | code << used : code;
+    if (used && used + c->code_bits > 32)
+        word[1] = code >> (32 - used);
     c->bits += c->code_bits;
 }
 

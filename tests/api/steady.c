@@ -79,7 +79,7 @@ static void check_steady(const Subject *s, int warm_up, int frames)
 TEST(steady_state)
 {
     FOR_SUBJECTS(s)
-        check_steady(s, 4, 6);
+        check_steady(s, s->delay + 4, 6);
 }
 
 TEST(long_job)

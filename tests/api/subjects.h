@@ -19,6 +19,7 @@ typedef struct Subject {
     int keeps_first_size; ///< its output has a size, format and pixel shape of its own
     int waits;            ///< how often, at most, the host waits for the device in a frame
     int keeps_pool;       ///< its output is from the input's pool, which here may be one that NVENC would not take
+    int delay;            ///< how many frames, at most, it keeps back
 } Subject;
 
 extern Subject subjects[64];

@@ -45,7 +45,8 @@ END
 
 test_farm_finds_the_highest_quantizer() {
     make_master
-    stock -i master.mp4 -frames:v 3 -c copy in.mov
+    # NVDEC's MPEG-4 differs a little from FFmpeg's, so the input is one that only software decodes.
+    stock -i master.mp4 -frames:v 3 -c:v ffv1 in.mov
     search() {
         "$ROOT/tools/farm/search.sh" -q 2-17 "$1" convert_cuda=format=yuv420p,hwdownload,format=yuv420p "${3:-in.mov}" "$2" -c:v mpeg4 -q:v @Q@
     }

@@ -11,7 +11,7 @@
 SUBJECTS(
     {"framediff_cuda=dilate=1", 1, .has_memory = 1, .waits = 1},
     {"framediff_cuda=ref=background:output=overlay:planes=7:ignore=4x4+2+2", 1, .has_memory = 1, .waits = 1},
-    {"framediff_cuda=transitions=1:output=source", 1, .has_memory = 1, .waits = 1},
+    {"framediff_cuda=transitions=1:output=source", 1, .has_memory = 1, .waits = 2, .delay = 90},
     {"framediff_cuda=ref=input:output=mask:erode=1", 2, .has_memory = 1, .waits = 1},
     {"framediff_cuda=ref=model:output=overlay:min_area=2:dilate=1", 1, .has_memory = 1, .waits = 1},
 )

@@ -83,6 +83,22 @@ END
     done
 }
 
+# The file has all of the first stream before the second, so each change arrives while earlier frames lack their partners.
+test_held_frames_meet_a_late_second_input() {
+    need_fixes 'a rebuilt graph'
+    up=format=bgra,hwupload
+    for seed in $(seq "${CHECK_SEED:-1}" $((${CHECK_SEED:-1} + 2))); do
+        seq 0 $(($(random_runs "$seed") - 1)) >expected
+        stock -i in%d.png -itsoffset 100 -i in%d.png -map 0 -map 1 -c copy -max_interleave_delta 0 late.mkv
+        for holder in framediff_cuda=output=source dither_cuda=pico8:batch=7; do
+            ff -threads 1 -i late.mkv -lavfi "[0:0]$up,${holder}[a];[0:1]setpts=PTS-100/TB,${up}[b];[a][b]redact_cuda=mask=1,hwdownload,format=bgra" \
+                -fps_mode passthrough -f framecrc crc
+            awk -F, '!/^#/ { print $3 + 0 }' crc >actual
+            same expected actual
+        done
+    done
+}
+
 test_nvdec_changes_size_without_losing_a_frame() {
     need_gpu NVDEC
     need_fixes 'a rebuilt graph'

@@ -50,8 +50,10 @@ test_the_stock_scaler_is_repeatable() {
 
 test_cases_run_from_fate() {
     need_build_tree
+    cases=$(find "$ROOT/tests/ref" -type f | wc -l)
+    [ "${FIXES:-1}" != 0 ] || cases=$(find "$ROOT/tests/ref" -type f ! -name '*-float' | wc -l)
     LD_LIBRARY_PATH=$ROOT/build/hostcuda MAKEFLAGS='' make -C "$LEAN" fate-filter-cuda >log 2>&1 || fail "$(cat log)"
-    [ "$(grep -c 'TEST  *filter-cuda' log)" -eq "$(find "$ROOT/tests/ref" -type f | wc -l)" ] || fail "$(cat log)"
+    [ "$(grep -c 'TEST  *filter-cuda' log)" -eq "$cases" ] || fail "$(cat log)"
 }
 
 test_exported_patches_apply() {

@@ -3,9 +3,11 @@
 #
 # Each line of the .txt files is a name and a filter graph. The checksums are the same on
 # the test driver and on every GPU. Lab has a tolerance, so its cases end where the result is exact.
+# Cases with float frames are left out of an FFmpeg that has none.
 
 CUDA_CASE_FILES = /dev/null $(wildcard $(SRC_PATH)/tests/fate/filter-cuda-*.txt)
-FATE_FILTER_CUDA := $(shell sed -n 's/^\([a-z][^ ]*\) .*/fate-filter-cuda-\1/p' $(CUDA_CASE_FILES))
+CUDA_UNSUPPORTED := $(shell grep -q GBRAPF32 $(SRC_PATH)/libavutil/hwcontext_cuda.c || echo '/pf32/d;')
+FATE_FILTER_CUDA := $(shell sed -n '$(CUDA_UNSUPPORTED)s/^\([a-z][^ ]*\) .*/fate-filter-cuda-\1/p' $(CUDA_CASE_FILES))
 
 $(FATE_FILTER_CUDA): CMD = framecrc -init_hw_device cuda \
     -lavfi "$(shell sed -n 's/^$(@:fate-filter-cuda-%=%)  *//p' $(CUDA_CASE_FILES))"

@@ -348,9 +348,11 @@ API(cuMemcpy2DAsync_v2, const CUDA_MEMCPY2D *copy, CUstream stream)
     NEED_CONTEXT();
     if (c->srcPitch > INT32_MAX || c->dstPitch > INT32_MAX) // as a negative one is
         return CUDA_ERROR_UNKNOWN;
-    if (!c->Height || c->WidthInBytes > c->srcPitch || c->WidthInBytes > c->dstPitch || c->srcXInBytes || c->srcY ||
-        c->dstXInBytes || c->dstY)
-        hostcuda_die("a copy is empty, wider than its pitch, or has offsets, which are not implemented");
+    if (!c->Height) // as an unfixed FFmpeg asks for the chroma of a single row
+        return CUDA_SUCCESS;
+    if (c->WidthInBytes > c->srcPitch || c->WidthInBytes > c->dstPitch || c->srcXInBytes || c->srcY || c->dstXInBytes ||
+        c->dstY)
+        hostcuda_die("a copy is wider than its pitch, or has offsets, which are not implemented");
     if (c->dstMemoryType == CU_MEMORYTYPE_DEVICE)
         find(MEMORY, c->dstHost = (void *)c->dstDevice, to);
     if (c->srcMemoryType == CU_MEMORYTYPE_DEVICE)

@@ -35,6 +35,10 @@ need_fixes() {
     has_fixes || skip "$1 needs the fixes to FFmpeg"
 }
 
+is_ffmpeg_7() {
+    case " $MACHINE " in *' ffmpeg-7 '*) ;; *) false ;; esac
+}
+
 need_build_tree() {
     [ -n "${TREE:-}" ] || skip "this needs the build tree, and runs in make test"
 }

@@ -76,6 +76,7 @@ else
 fi
 command -v nvcc >/dev/null || MACHINE="$MACHINE no-toolkit"
 [ "${FIXES:-1}" != 0 ] || MACHINE="$MACHINE no-fixes"
+! "$LEAN/ffmpeg" -version | grep -q '^libavfilter  *10\.' || MACHINE="$MACHINE ffmpeg-7"
 [ -n "${MODELS:-}" ] || MACHINE="$MACHINE no-models"
 export MACHINE
 names=$(list | grep -E -e "${1:-.}") || {

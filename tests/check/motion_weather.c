@@ -135,13 +135,13 @@ static int watch(const Film *film, double seconds, double starts[8], int *area)
         av_image_copy_to_buffer(planes, 3 * width * height, (const uint8_t *const *)f->data, f->linesize, f->format,
                                 width, height, 1);
         reference = reference ? reference : reference_start(width, height, planes);
-        // The first frame has the source's duration of 1/25 s, in whole ticks if there are any.
-        expected =
-            reference_step(reference, planes,
-                           n                 ? FFMIN((av_rescale(f->pts, 1000000, film->rate) - last) / 1e6, 10)
-                           : film->rate < 13 ? 0.04
-                                             : av_rescale(av_rescale(1, film->rate, 25), 1000000, film->rate) / 1e6);
-        last = av_rescale(f->pts, 1000000, film->rate);
+        // The first frame has the source's duration of 1/25 s, in whole ticks if setpts leaves it any.
+        expected = reference_step(reference, planes,
+                                  n ? FFMIN((av_rescale(f->pts, 1000000, film->rate) - last) / 1e6, 10)
+                                  : film->rate < 13 || LIBAVFILTER_VERSION_MAJOR < 11
+                                      ? 0.04
+                                      : av_rescale(av_rescale(1, film->rate, 25), 1000000, film->rate) / 1e6);
+        last     = av_rescale(f->pts, 1000000, film->rate);
         send_frame(g, 0, f);
         CHECK(g->count == 1);
         *area = 0;

@@ -85,7 +85,9 @@ test_thumbnail_recipe() {
 }
 
 test_convert_gives_nvenc_what_it_takes() {
-    for form in yuv422p10/320x180 yuv420p10/320x180 yuva420p/320x180 yuv422p/320x180 yuv420p/321x181 bgr0/321x180; do
+    deep='yuv422p10/320x180 yuv420p10/320x180'
+    ! is_ffmpeg_7 || deep='' # there they keep their depth, which H.264 does not take
+    for form in $deep yuva420p/320x180 yuv422p/320x180 yuv420p/321x181 bgr0/321x180; do
         stock -lavfi "gradients=s=${form#*/}:d=0.08:seed=1,scale,format=${form%/*}" -c:v ffv1 in.mkv
         rm -f out.mp4
         "$WORKER" -c redact_cuda=polygon=2x2+0+0 in.mkv out.mp4 -c:v h264_nvenc -tune lossless 2>log
@@ -102,6 +104,7 @@ test_convert_gives_nvenc_what_it_takes() {
 
 # No link can have a reserved matrix, so this needs a real stream.
 test_convert_takes_reserved_tags_for_missing_ones() {
+    ! is_ffmpeg_7 || skip "FFmpeg 7.1 refuses a reserved matrix before any filter sees it"
     need_samples
     ff -i "$SAMPLES/reserved.h264" -vf convert_cuda=2:2:format=bgra,hwdownload,format=bgra -f rawvideo out.bgra
     od -An -tu1 -N3 out.bgra | awk '{ exit ($1 - 40) ^ 2 + ($2 - 60) ^ 2 + ($3 - 200) ^ 2 > 12 }' || fail "$(od -An -tu1 out.bgra)"

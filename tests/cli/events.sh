@@ -119,6 +119,13 @@ test_freeze_recipe_logs_each_freeze() {
     equal "$(spans freeze freezes.jsonl)" '1 2.5 3.5 5.5 6.9 8.5'
 }
 
+test_last_frame_has_a_duration_without_a_frame_rate() {
+    strip=setpts=PTS:strip_fps=1
+    ! is_ffmpeg_7 || strip=setpts=PTS
+    ff -lavfi "color=s=64x48:d=1,$strip,hwupload,framediff_cuda=d=0.5:events_file=events.jsonl" -f null -
+    equal "$(spans freeze events.jsonl)" '0 1'
+}
+
 test_motion_bench_scores_labelled_clips() {
     need_samples
     mkdir kit clips

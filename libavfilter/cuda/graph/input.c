@@ -145,7 +145,7 @@ int64_t ff_cuda_input_duration(const AVFilterContext *ctx, const AVFrame *frame)
     const AVRational rate = ff_filter_link(ctx->inputs[0])->frame_rate;
 
     if (frame->duration <= 0)
-        return av_rescale_q(1, rate.num > 0 ? av_inv_q(rate) : (AVRational){1, 25}, AV_TIME_BASE_Q);
+        return av_rescale_q(1, rate.num > 0 && rate.den > 0 ? av_inv_q(rate) : (AVRational){1, 25}, AV_TIME_BASE_Q);
     return FFMIN(av_rescale_q(frame->duration, ctx->inputs[0]->time_base, AV_TIME_BASE_Q), MOST_TIME);
 }
 

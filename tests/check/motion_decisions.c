@@ -147,7 +147,7 @@ TEST(motion_cuts_are_no_flashes)
     for (int n = 1; shots[n]; n++)
         if (ff_cuda_cuts_step(&cuts, shots[n] == shots[n - 1] ? 0.002 : 0.2, &(CutPictures){read_shot, shots + n}) ==
             CUT_FOUND)
-            found = text("%s %d", found, n - cuts.waited);
+            found = text("%s %d", found, n - CUT_NEIGHBOURS);
     CHECK_TEXT(found, " 6 21");
 }
 

@@ -51,7 +51,7 @@ test_the_stock_scaler_is_repeatable() {
 test_cases_run_from_fate() {
     need_build_tree
     cases=$(find "$ROOT/tests/ref" -type f | wc -l)
-    [ "${FIXES:-1}" != 0 ] || cases=$(find "$ROOT/tests/ref" -type f ! -name '*-float' | wc -l)
+    has_fixes || cases=$(find "$ROOT/tests/ref" -type f ! -name '*-float' | wc -l)
     LD_LIBRARY_PATH=$ROOT/build/hostcuda MAKEFLAGS='' make -C "$LEAN" fate-filter-cuda >log 2>&1 || fail "$(cat log)"
     [ "$(grep -c 'TEST  *filter-cuda' log)" -eq "$cases" ] || fail "$(cat log)"
 }

@@ -42,6 +42,7 @@ typedef struct Work {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Object *objects;
+static size_t memory_used;
 static Work *queue, **queue_end = &queue;
 static int push_has_failed; ///< from then on, a missing context is no misuse
 static _Thread_local Object *stack[16];
@@ -83,7 +84,8 @@ static Object *create(enum Kind kind, void *data, size_t size)
 {
     Object *object = need(malloc(sizeof(*object)));
 
-    *object        = (Object){objects, kind, kind == CONTEXT ? object : stack[depth - 1], data, size};
+    *object = (Object){objects, kind, kind == CONTEXT ? object : stack[depth - 1], data, size};
+    memory_used += size;
     return objects = object;
 }
 
@@ -110,6 +112,7 @@ static void destroy(Object **link)
     Object *object = *link;
 
     *link = object->next;
+    memory_used -= object->size;
     free(object->data);
     free(object);
 }
@@ -191,16 +194,18 @@ API(cuDeviceGetCount, int *count)
 
 API(cuDeviceGetName, char *name, int size, CUdevice device)
 {
+    const char *card = hostcuda_card()->name;
+
     ENTER();
-    snprintf(name, size, "the test driver");
+    snprintf(name, size, "the test driver%s%s", *card ? " as " : "", card);
     return CUDA_SUCCESS;
 }
 
 API(cuDeviceComputeCapability, int *major, int *minor, CUdevice device)
 {
     ENTER();
-    *major = 6;
-    *minor = 1;
+    *major = hostcuda_card()->major;
+    *minor = hostcuda_card()->minor;
     return CUDA_SUCCESS;
 }
 
@@ -210,11 +215,15 @@ API(cuDeviceGetAttribute, int *value, CUdevice_attribute attribute, CUdevice dev
     if (attribute == CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT)
         *value = 512;
     else if (attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)
-        *value = 1;
+        *value = hostcuda_card()->multiprocessors;
     else if (attribute == 38) // the L2's size
-        *value = 48 << 20;
+        *value = hostcuda_card()->l2_size;
     else if (attribute == 81) // a multiprocessor's shared memory
-        *value = 228 << 10;
+        *value = hostcuda_card()->shared_size;
+    else if (attribute == 87) // units of single precision for one of double
+        *value = 32;
+    else if (attribute == 111) // what each block takes of that beyond its own, which is none before Ampere
+        *value = 0;
     else
         hostcuda_die("attribute %d is not implemented", attribute);
     return CUDA_SUCCESS;
@@ -286,7 +295,7 @@ static CUresult allocate(CUdeviceptr *address, size_t size)
 
     if (!size)
         hostcuda_die("an allocation of no bytes");
-    if (posix_memalign(&data, 512, size))
+    if (memory_used + size > hostcuda_card()->memory || posix_memalign(&data, 512, size))
         return OUT_OF_MEMORY;
     *address = (uintptr_t)create(MEMORY, memset(data, HOSTCUDA_POISON, size), size)->data;
     return CUDA_SUCCESS;

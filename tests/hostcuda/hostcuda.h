@@ -33,6 +33,17 @@ typedef struct HostThread {
     const HostLaunch *launch;
 } HostThread;
 
+typedef struct HostCard {
+    const char *name;
+    int major, minor; ///< of its compute capability
+    int multiprocessors;
+    int shared_size; ///< of a multiprocessor
+    int l2_size;
+    size_t memory;
+} HostCard;
+
+const HostCard *hostcuda_card(void);
+
 /// The running thread. Launches are serialised.
 extern HostThread hostcuda_thread;
 

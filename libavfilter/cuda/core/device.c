@@ -18,8 +18,10 @@
 #define TRY(call) (dev->error = dev->error < 0 ? dev->error : CHECK_CU(call))
 
 // FFmpeg's CUDA headers leave these out.
-#define ATTRIBUTE_L2_CACHE_SIZE 38
-#define ATTRIBUTE_SHARED_MEMORY 81
+#define ATTRIBUTE_L2_CACHE_SIZE   38
+#define ATTRIBUTE_SHARED_MEMORY   81
+#define ATTRIBUTE_DOUBLE_RATIO    87
+#define ATTRIBUTE_RESERVED_SHARED 111
 
 typedef struct CUDAModule {
     const unsigned char *ptx;
@@ -27,19 +29,29 @@ typedef struct CUDAModule {
     CUfunction function;
 } CUDAModule;
 
+static int attribute(CUDADevice *dev, int which)
+{
+    int value = 0;
+
+    TRY(cuDeviceGetAttribute(&value, which, dev->hwctx->internal->cuda_device));
+    return value;
+}
+
 int ff_cuda_device_open(CUDADevice *dev, void *log, AVBufferRef *device_ref)
 {
     dev->ref = av_buffer_ref(device_ref);
     if (!dev->ref)
         return AVERROR(ENOMEM);
-    dev->log    = log;
-    dev->hwctx  = ((AVHWDeviceContext *)dev->ref->data)->hwctx;
-    dev->cu     = dev->hwctx->internal->cuda_dl;
-    dev->stream = dev->hwctx->stream;
-    TRY(cuDeviceGetAttribute(&dev->shared_size, ATTRIBUTE_SHARED_MEMORY, dev->hwctx->internal->cuda_device));
-    TRY(cuDeviceGetAttribute(&dev->l2_size, ATTRIBUTE_L2_CACHE_SIZE, dev->hwctx->internal->cuda_device));
-    return TRY(cuDeviceGetAttribute(&dev->nb_multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
-                                    dev->hwctx->internal->cuda_device));
+    dev->log                = log;
+    dev->hwctx              = ((AVHWDeviceContext *)dev->ref->data)->hwctx;
+    dev->cu                 = dev->hwctx->internal->cuda_dl;
+    dev->stream             = dev->hwctx->stream;
+    dev->nb_multiprocessors = attribute(dev, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    dev->l2_size            = attribute(dev, ATTRIBUTE_L2_CACHE_SIZE);
+    dev->shared_size        = attribute(dev, ATTRIBUTE_SHARED_MEMORY);
+    dev->shared_reserve     = attribute(dev, ATTRIBUTE_RESERVED_SHARED);
+    dev->has_slow_doubles   = attribute(dev, ATTRIBUTE_DOUBLE_RATIO) > 4;
+    return dev->error;
 }
 
 int ff_cuda_device_is(const CUDADevice *dev, const AVHWDeviceContext *other)

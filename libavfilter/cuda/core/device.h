@@ -16,6 +16,7 @@
 #include "libavutil/buffer.h"
 #include "libavutil/hwcontext.h"
 #include "libavutil/hwcontext_cuda_internal.h"
+#include "libavutil/macros.h"
 
 #include "core/image_args.h"
 
@@ -55,7 +56,9 @@ typedef struct CUDADevice {
     CudaFunctions *cu;
     CUstream stream;
     int nb_multiprocessors, l2_size;
-    int shared_size; ///< of a multiprocessor
+    int shared_size;    ///< of a multiprocessor
+    int shared_reserve; ///< that the driver takes of it for each block
+    int has_slow_doubles;
     int error;
     int entered;
 
@@ -114,6 +117,12 @@ void ff_cuda_launch(CUDADevice *dev, const CUDAKernel *kernel, CUDAGrid grid, co
 static inline int ff_cuda_blocks(int64_t items, int per_block)
 {
     return (items + per_block - 1) / per_block;
+}
+
+/// How many items of a long job one launch takes, so that it stays far from a display's watchdog on the smallest card.
+static inline int ff_cuda_at_once(const CUDADevice *dev, int for_a_multiprocessor, int all)
+{
+    return FFMIN((int64_t)FFMAX(for_a_multiprocessor, 1) * dev->nb_multiprocessors, all);
 }
 
 /// A thread for each run of pixels.

@@ -214,15 +214,14 @@ static CUDAPlane rows_of(CUDAPlane plane, int top, int count)
     return plane;
 }
 
-/// The costly searches take several launches, so that none comes near a desktop's watchdog.
-static int plans_at_once(const CUDADitherer *d)
+/// The plans that take a multiprocessor some milliseconds.
+static int plans_in_a_turn(const CUDADitherer *d)
 {
     const int nodes = d->nodes.nb_nodes, mode = d->settings.mode;
 
     if (mode == DITHER_YLILUOMA1 && d->settings.three_colours)
-        return FFMIN((1 << 28) / (nodes * nodes), MAX_PLANNED);
-    return mode == DITHER_KNOLL ? MAX_PLANNED
-                                : FFMIN((mode == DITHER_YLILUOMA3 ? 1 << 23 : 1 << 26) / nodes, MAX_PLANNED);
+        return (1 << 21) / (nodes * nodes);
+    return (mode == DITHER_KNOLL ? 1 << 22 : mode == DITHER_YLILUOMA3 ? 1 << 16 : 1 << 19) / nodes;
 }
 
 static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb, const CUDAPlane *indices)
@@ -234,7 +233,7 @@ static void follow_plans(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb
     PlanArgs args            = {
                    .lookup        = mode->needs & NEEDS_NEAREST ? lookup_for(dev, d, argb) : d->lookup,
                    .is_pair       = !!(mode->needs & NEEDS_PAIRS),
-                   .at_once       = plans_at_once(d),
+                   .at_once       = ff_cuda_at_once(dev, plans_in_a_turn(d), MAX_PLANNED),
                    .three_colours = s->three_colours,
                    .size          = d->plan_size,
                    .knoll_factor  = lrint(0.09 * s->strength * 65536),

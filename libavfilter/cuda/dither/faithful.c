@@ -19,8 +19,8 @@ CUDA_KERNEL(find_aims);
 CUDA_KERNEL(want_mixes);
 CUDA_KERNEL(apply_mixes);
 
-#define NEUTRAL_SPREAD 6           ///< between the channels of an ink that passes for grey
-#define TRIALS_AT_ONCE (1LL << 30) ///< of inks or pairs of them, in one launch
+#define NEUTRAL_SPREAD 6         ///< between the channels of an ink that passes for grey
+#define TRIALS_AT_ONCE (1 << 23) ///< of inks or pairs of them, for a multiprocessor in one launch
 
 static Light light_of(uint32_t code)
 {
@@ -109,7 +109,7 @@ void ff_cuda_faithful_mix(CUDADevice *dev, CUDAFaithful *f, const DitherSettings
     const DitherMode *mode = ff_cuda_dither_mode(settings);
     const CUDAGrid runs    = ff_cuda_run_grid(argb->width, argb->height);
     const int trials       = f->nb_inks * (mode->needs & NEEDS_PAIRS ? f->nb_inks : 3 * PLAN_SIZE);
-    const int at_once      = FFMIN(1 << av_log2(TRIALS_AT_ONCE / trials), MIX_COUNT);
+    const int at_once      = 1 << av_log2(ff_cuda_at_once(dev, FFMAX(TRIALS_AT_ONCE / trials, MIX_THREADS), MIX_COUNT));
     FaithfulArgs *a        = &f->args;
 
     a->argb      = *argb;

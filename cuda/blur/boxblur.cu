@@ -74,6 +74,34 @@ template <class Window, class Pixel> struct RowPass {
     }
 };
 
+/// Whether FixedWindow cannot take a vector of floats, of which so many are in the row.
+DEVICE bool needs_doubles(const BlurJob &job, const Vector &v, int count)
+{
+    bool any = false;
+
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+        any |= i < count && !FixedWindow::holds(v.w[i], job);
+    return any;
+}
+
+/// Each row of floats chooses its window.
+struct FixedIfPossible;
+template <> struct RowPass<FixedIfPossible, uint32_t> {
+    static DEVICE void run(const BlurJob &job, int, const uint8_t *src, uint8_t *dst)
+    {
+        bool is_unusual = false;
+
+#pragma unroll 4
+        for (int v = lane_id(); v < vectors_in(job.src); v += 32)
+            is_unusual |= needs_doubles(job, ((const Vector *)src)[v], job.src.width - 4 * v);
+        if (warp_any(is_unusual))
+            RowPass<FloatWindow, uint32_t>::run(job, 0, src, dst);
+        else
+            RowPass<FixedWindow, uint32_t>::run(job, 0, src, dst);
+    }
+};
+
 /// A warp blurs one row. Between passes the row stays in shared memory.
 template <class Window, class Pixel> DEVICE void blur_row(const BlurJob &job, int shift)
 {
@@ -221,6 +249,25 @@ KERNEL(blur_rows_16, BlurArgs, BLUR_ROW_WARPS * 32)
 }
 
 KERNEL(blur_rows_float, BlurArgs, BLUR_ROW_WARPS * 32) { blur_row<FloatWindow, uint32_t>(a.job[block_z()], 0); }
+KERNEL(blur_rows_fixed, BlurArgs, BLUR_ROW_WARPS * 32) { blur_row<FixedIfPossible, uint32_t>(a.job[block_z()], 0); }
 KERNEL(blur_columns_8, BlurArgs, CUDA_THREADS) { blur_columns<IntegerWindow<uint8_t>>(a.job[block_z()], 0); }
 KERNEL(blur_columns_16, BlurArgs, CUDA_THREADS) { blur_columns<IntegerWindow<uint16_t>>(a.job[block_z()], a.shift); }
 KERNEL(blur_columns_float, BlurArgs, CUDA_THREADS) { blur_columns<FloatWindow>(a.job[block_z()], 0); }
+
+/// Each block chooses its window.
+KERNEL(blur_columns_fixed, BlurArgs, CUDA_THREADS)
+{
+    const BlurJob &job = a.job[block_z()];
+    const int x = block_x() * BLUR_STRIP + thread_id() % BLUR_STRIP, rows = BLUR_CHUNKS * job.share,
+              first = block_y() * rows;
+    const int end = x < vectors_in(job.src) ? lesser(first + rows + job.radius, job.src.height) : 0;
+    bool is_unusual = false;
+
+#pragma unroll 4
+    for (int y = greater(first - job.radius - 1, 0) + thread_id() / BLUR_STRIP; y < end; y += BLUR_CHUNKS)
+        is_unusual |= needs_doubles(job, vector_at(job.src, x, y), job.src.width - 4 * x);
+    if (block_any(is_unusual))
+        blur_columns<FloatWindow>(job, 0);
+    else
+        blur_columns<FixedWindow>(job, 0);
+}

@@ -26,7 +26,8 @@ typedef struct BlurJob {
     uint32_t blurred; ///< the bits of a word that are blurred; the others are copied
     /// x / (2 radius + 1) is the high word of x * reciprocal, shifted right, for any x below 2^31.
     uint32_t reciprocal, reciprocal_shift;
-    float inverse; ///< 1 / (2 radius + 1)
+    float inverse;            ///< 1 / (2 radius + 1)
+    uint64_t long_reciprocal; ///< the same as a double, times 2^(64 + reciprocal_shift)
 } BlurJob;
 
 typedef struct BlurArgs {

@@ -18,8 +18,6 @@
 #include "blur/tiled_args.h"
 #include "blur/window.cuh"
 
-using Stretch = uint32_t[TILED_STRETCH];
-
 /// Words at any byte offset along a line, whose own words are STRIDE apart.
 template <int STEP, int STRIDE> struct Stream {
     const uint32_t *words;
@@ -58,7 +56,8 @@ struct ByteSums {
 };
 
 /// The means of the windows that start at this byte of a line, and after it. Pixels have STEP bytes.
-template <int STEP, int STRIDE> DEVICE void slide(const BlurJob &job, const uint32_t *line, int start, Stretch &out)
+template <int STEP, int STRIDE, int STRETCH>
+DEVICE void slide(const BlurJob &job, const uint32_t *line, int start, uint32_t (&out)[STRETCH])
 {
     const int end = start + 2 * job.radius * STEP;
     Stream<STEP, STRIDE> leaving(line, start - STEP), entering(line, end);
@@ -74,7 +73,7 @@ template <int STEP, int STRIDE> DEVICE void slide(const BlurJob &job, const uint
         sum[byte % STEP] += head.of(byte);
 
 #pragma unroll
-    for (int i = 0; i < TILED_STRETCH; i++) {
+    for (int i = 0; i < STRETCH; i++) {
         const uint32_t in = entering.next(i), gone = leaving.next(i);
         const uint32_t pairs[2] = {permute_bytes(in, gone, 0x5140), permute_bytes(in, gone, 0x7362)};
 
@@ -90,10 +89,10 @@ template <int STEP, int STRIDE> DEVICE void slide(const BlurJob &job, const uint
 }
 
 /// A thread's part in the passes over a line. The pixel before the line is read, but cancels out.
-template <int STEP, int STRIDE> struct Line {
+template <int STEP, int STRIDE, int STRETCH> struct Line {
     uint32_t *const own;
     const int bytes; ///< from this thread's first word to the end of what the last pass must give
-    Stretch out;
+    uint32_t out[STRETCH];
 
     static DEVICE void sync() { STRIDE == 1 ? sync_warp() : sync_block(); }
 
@@ -103,7 +102,7 @@ template <int STEP, int STRIDE> struct Line {
         sync();
         if (is_needed) {
 #pragma unroll
-            for (int i = 0; i < TILED_STRETCH; i++)
+            for (int i = 0; i < STRETCH; i++)
                 own[i * STRIDE] = out[i];
         }
     }
@@ -141,16 +140,16 @@ template <int LIMIT, int STRIDE, class From, class To> DEVICE void move_vectors(
             to(n * STRIDE) = held[n];
 }
 
-/// The most vectors of a row that a tile needs.
-constexpr int LOADED = (TILED_ROW_SPAN + TILED_ROW_REACH) / CUDA_VECTOR + 1;
+template <int STRETCH> struct RowTiles {
+    /// The most vectors of a row that a tile needs.
+    static constexpr int LOADED = (TILED_ROW_SPAN(STRETCH) + TILED_ROW_REACH(STRETCH)) / CUDA_VECTOR + 1;
 
-struct RowTiles {
     Vector row[TILED_ROWS][LOADED + 3]; ///< with one before the line
     static_assert(sizeof(row[0]) % 128 == 4 * TILED_ROW_LANES, "the rows of a warp should use different banks");
 };
 
 /// Eight lanes share a row, so warps never wait for each other.
-template <class Pixel> DEVICE void blur_row_tile(const BlurJob &job, RowTiles &tiles)
+template <class Pixel, int STRETCH> DEVICE void blur_row_tile(const BlurJob &job, RowTiles<STRETCH> &tiles)
 {
     constexpr int STEP = sizeof(Pixel), LANES = TILED_ROW_LANES;
     const int own = (unsigned)thread_id() % LANES, row = (unsigned)thread_id() / LANES;
@@ -169,7 +168,7 @@ template <class Pixel> DEVICE void blur_row_tile(const BlurJob &job, RowTiles &t
     Pixel *const pixels = (Pixel *)tile;
     const int zero = -from * (CUDA_VECTOR / STEP);
 
-    move_vectors<LOADED, LANES>(
+    move_vectors<RowTiles<STRETCH>::LOADED, LANES>(
         lesser((end + CUDA_VECTOR - 1) >> 4, vectors_in(job.src)) - first, [&](int v) -> auto & { return src[v]; },
         [&](int v) -> auto & { return loaded[v]; });
     sync_warp();
@@ -178,19 +177,19 @@ template <class Pixel> DEVICE void blur_row_tile(const BlurJob &job, RowTiles &t
     for (int x = own; x < end / STEP - width; x += LANES)
         pixels[zero + width + x] = pixels[zero + width - 1 - x];
 
-    Line<STEP, 1> line = {(uint32_t *)tile + own * TILED_STRETCH, bytes - 4 * own * TILED_STRETCH, {}};
+    Line<STEP, 1, STRETCH> line = {(uint32_t *)tile + own * STRETCH, bytes - 4 * own * STRETCH, {}};
 
     line.blur(job, -halo * STEP & (CUDA_VECTOR - 1));
     line.put_back(true);
     sync_warp();
-    move_vectors<TILED_ROW_SPAN / CUDA_VECTOR, LANES>(
+    move_vectors<TILED_ROW_SPAN(STRETCH) / CUDA_VECTOR, LANES>(
         ((bytes + CUDA_VECTOR - 1) >> 4) - own, [&](int v) -> auto & { return tile[own + v]; },
         [&](int v) -> auto & { return dst[v]; });
 }
 
-KERNEL(blur_row_tiles, BlurArgs, TILED_ROW_THREADS, 6)
+template <int STRETCH> DEVICE void blur_row_tiles_of(const BlurArgs &a)
 {
-    SHARED(RowTiles, tiles);
+    SHARED(RowTiles<STRETCH>, tiles);
     const BlurJob job = a.job[block_z()];
 
     if (job.src.step == 1)
@@ -199,14 +198,17 @@ KERNEL(blur_row_tiles, BlurArgs, TILED_ROW_THREADS, 6)
         blur_row_tile<uint16_t>(job, tiles);
 }
 
+KERNEL(blur_row_tiles, BlurArgs, TILED_ROW_THREADS, 6) { blur_row_tiles_of<TILED_LONG>(a); }
+KERNEL(blur_short_row_tiles, BlurArgs, TILED_ROW_THREADS, 8) { blur_row_tiles_of<TILED_SHORT>(a); }
+
 KERNEL(blur_row_tiles_packed, BlurArgs, TILED_ROW_THREADS)
 {
-    SHARED(RowTiles, tiles);
+    SHARED(RowTiles<TILED_LONG>, tiles);
     blur_row_tile<uint32_t>(a.job[0], tiles);
 }
 
 /// A column of words is a line whose pixels have four bytes.
-KERNEL(blur_column_tiles, BlurArgs, CUDA_THREADS, 4)
+template <int STRETCH> DEVICE void blur_column_tile(const BlurArgs &a)
 {
     constexpr int WORDS = 4 * TILED_VECTORS, ROWS_AT_ONCE = CUDA_THREADS / TILED_VECTORS;
     const BlurJob job = a.job[block_z()];
@@ -223,18 +225,21 @@ KERNEL(blur_column_tiles, BlurArgs, CUDA_THREADS, 4)
     CUDAPlane src = job.src;
 
     src.data += (left + column) * CUDA_VECTOR;
-    move_vectors<TILED_COLUMN_SPAN + TILED_COLUMN_REACH, ROWS_AT_ONCE>(
+    move_vectors<TILED_COLUMN_SPAN(STRETCH) + TILED_COLUMN_REACH(STRETCH), ROWS_AT_ONCE>(
         column < vectors ? rows + 2 * halo - row : 0,
         [&](int down) -> auto & { return vector_at(src, 0, mirror(top - halo + row + down, src.height)); },
         [&](int down) -> auto & { return (tile + own)[down * TILED_VECTORS]; });
 
-    const int word = own % WORDS, first = own / WORDS * TILED_STRETCH, count = word < 4 * vectors ? rows - first : 0;
-    Line<4, WORDS> line = {(uint32_t *)tile + first * WORDS + word, 4 * (rows - first), {}};
+    const int word = own % WORDS, first = own / WORDS * STRETCH, count = word < 4 * vectors ? rows - first : 0;
+    Line<4, WORDS, STRETCH> line = {(uint32_t *)tile + first * WORDS + word, 4 * (rows - first), {}};
     uint8_t *dst = (uint8_t *)&pixel_at<uint32_t>(job.dst, 4 * left + word, top + first);
 
     line.blur(job, 0);
 #pragma unroll
-    for (int i = 0; i < TILED_STRETCH; i++, dst += (uint32_t)job.dst.pitch)
+    for (int i = 0; i < STRETCH; i++, dst += (uint32_t)job.dst.pitch)
         if (i < count)
             *(uint32_t *)dst = line.out[i];
 }
+
+KERNEL(blur_column_tiles, BlurArgs, CUDA_THREADS, 4) { blur_column_tile<TILED_LONG>(a); }
+KERNEL(blur_short_column_tiles, BlurArgs, CUDA_THREADS) { blur_column_tile<TILED_SHORT>(a); }

@@ -45,7 +45,49 @@ template <class T> struct IntegerWindow {
 };
 
 /**
- * What leaves a window must leave no trace. So NaN and infinities are counted,
+ * Floats of a picture's usual sizes, as multiples of 2^-40. Most cards have one unit of double precision for
+ * every 32 or 64 of single. This takes only samples that FloatWindow sums exactly too, and gives the same bits.
+ */
+struct FixedWindow {
+    using Sample = uint32_t;
+    using Sum = int64_t;
+
+    static constexpr int FRACTION = 40;
+    static constexpr uint32_t LEAST = 127 + 23 - FRACTION, OCTAVES = 25; ///< the exponents from 2^-17 to below 2^8
+
+    /// Twice a window's sum must fit in a double's 53 bits.
+    static DEVICE bool holds(uint32_t bits, const BlurJob &job)
+    {
+        return (bits << 1) - (LEAST << 24) < lesser(OCTAVES, 53 - 23 - 2 - job.reciprocal_shift) << 24 || !(bits << 1);
+    }
+
+    static DEVICE Sum add(Sum sum, const Vector &v, int i, int sign)
+    {
+        const uint32_t bits = v.w[i], below_top = LEAST + OCTAVES - 1 - (bits << 1 >> 24);
+        const int scale = funnel_right(1 << (OCTAVES - 1), 0, below_top); // 0 for a zero
+
+        return multiply_wide((bits & 0x7fffff) | 0x800000, ((int)bits < 0) != (sign < 0) ? -scale : scale, sum);
+    }
+
+    static DEVICE Vector clean(const Vector &v, int) { return v; }
+    static DEVICE Sum empty(const BlurJob &, int) { return 0; }
+
+    /// The product with the reciprocal is rounded twice, as a double and then as a float.
+    static DEVICE uint32_t mean(Sum sum, const BlurJob &job, int)
+    {
+        const uint64_t size = sum < 0 ? -sum : sum;
+        const int top = highest_bit_64(size | 1);
+        const uint64_t product = multiply_high_64(size << (63 - top), job.long_reciprocal), carry = product >> 63;
+        const uint64_t rounded = (product >> carry) + (1 << 9); // its top bit is 62, so a double ends with bit 10
+        const float mantissa = (uint32_t)(rounded >> 32) | ((uint32_t)rounded >= 1 << 10);
+        const int exponent = top + (int)carry - 31 - FRACTION - (int)job.reciprocal_shift;
+
+        return bit_cast<uint32_t>(mantissa * bit_cast<float>((127 + exponent) << 23 | (sum < 0) << 31));
+    }
+};
+
+/**
+ * Any other floats. What leaves a window must leave no trace. So NaN and infinities are counted,
  * not added; and large samples, whose rounding would swamp ordinary ones, have
  * a sum of their own that is used only while the window holds one.
  */

@@ -57,6 +57,16 @@ DEVICE uint8_t *dynamic_shared()
 }
 
 DEVICE void sync_block() { asm volatile("bar.sync 0;" ::: "memory"); }
+
+/// A barrier, and whether the condition holds in any thread of the block.
+DEVICE bool block_any(bool condition)
+{
+    uint32_t v = condition;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; bar.red.or.pred p, 0, p; selp.u32 %0, 1, 0, p; }"
+                 : "+r"(v)::"memory");
+    return v;
+}
+
 DEVICE void sync_warp() { asm volatile("bar.warp.sync -1;" ::: "memory"); }
 DEVICE void trap() { asm volatile("trap;"); }
 
@@ -151,12 +161,20 @@ DEVICE uint32_t atomic_claim(uint32_t *p, uint32_t v)
 PTX1(count_bits, uint32_t, "r", "popc.b32")
 PTX1(highest_bit, uint32_t, "r", "bfind.u32")
 PTX2(multiply_high, uint32_t, "r", "mul.hi.u32")
+PTX2(multiply_high_64, uint64_t, "l", "mul.hi.u64")
 PTX3(multiply_add, uint32_t, "r", "mad.lo.u32")               ///< a b + c, which clang does not regroup
 PTX3(difference_u8x4, uint32_t, "r", "vabsdiff4.u32.u32.u32") ///< of a and b; c is unused
 PTX3(permute_bytes, uint32_t, "r", "prmt.b32")
 PTX3(funnel_right, uint32_t, "r", "shf.r.clamp.b32") ///< the low word of b:a >> c, for c up to 32
 PTX3(dot_u8x4, uint32_t, "r", "dp4a.u32.s32")        ///< c + a . b, with b's bytes signed
 PTX3(dot_u16x2, uint32_t, "r", "dp2a.lo.u32.s32")    ///< c + a . b, with b's low bytes signed
+
+DEVICE uint32_t highest_bit_64(uint64_t v)
+{
+    uint32_t bit;
+    asm("bfind.u64 %0, %1;" : "=r"(bit) : "l"(v));
+    return bit;
+}
 
 /// c + a b. Left to itself, clang multiplies in 64 bits.
 DEVICE int64_t multiply_wide(int a, int b, int64_t c)
@@ -177,6 +195,7 @@ PTX1(fast_exp2, float, "f", "ex2.approx.ftz.f32")
 PTX1(fast_sqrt, float, "f", "sqrt.approx.ftz.f32")
 PTX1(fast_inverse, float, "f", "rcp.approx.ftz.f32")
 PTX1(fast_sin, float, "f", "sin.approx.ftz.f32")
+PTX1(exact_sqrt, float, "f", "sqrt.rn.f32")
 PTX1(magnitude, float, "f", "abs.f32")
 PTX1(saturate, float, "f", "cvt.sat.f32.f32") ///< to [0, 1], and NaN to 0
 PTX2(lesser, float, "f", "min.f32")           ///< of a number and NaN, the number

@@ -273,3 +273,45 @@ TEST(blur_power_3_is_near_gaussian)
     FOR_PIXELS(out)
         CHECK(fabs(get(out, 0, x, y) - exp(-pow((x - 150) / sigma, 2) / 2)) < 0.07);
 }
+
+/// Also where samples span so many octaves that double precision rounds.
+TEST(blur_floats_alike_on_all_cards)
+{
+    for (int n = rounds(12); n--; release()) {
+        const char *filter = text("boxblur_cuda=%d:%d", n % 3 ? 70 : ONE_OF(1, 8), random_in(1, 2));
+        AVFrame *in        = new_picture(AV_PIX_FMT_GBRPF32, 400 + random_in(0, 9), n % 4 ? 3 : 150);
+        const int most     = 8 - n % 6;
+
+        FOR_SAMPLES(in)
+            put(in, c, x, y, ldexp(random_in(1 << 23, (1 << 24) - 1), (x > 200 ? -17 : most) - 23));
+        check_near(run_with_ratio(filter, in, 32), run_with_ratio(filter, in, 2), 0);
+    }
+}
+
+/// Where double precision sums a row exactly, the kernels without it give the same bits, even where the mean is a tie.
+TEST(blur_floats_as_in_double_precision)
+{
+    for (int n = rounds(20); n--;) {
+        const int radius = ONE_OF(1, 2, 3, 24, random_in(1, 140)), size = 300, bits = ONE_OF(2, 12, 24);
+        AVFrame *in     = n & 1 ? new_picture(AV_PIX_FMT_GBRPF32, size, 1) : new_picture(AV_PIX_FMT_GBRPF32, 1, size);
+        const int least = random_in(-19, 4); // some are too small or too large for fixed point
+        const AVFrame *out;
+
+        FOR_SAMPLES(in)
+            put(in, c, x, y,
+                (c ? random_in(-1, 1) : 1) *
+                    ldexp((1 << 23) + random_in(0, (1 << (bits - 1)) - 1), least + random_in(0, 5) - 23));
+        out = run_with_ratio(text("boxblur_cuda=%d:1", radius), in, 32);
+        FOR_SAMPLES(in) {
+            double sum = 0;
+
+            for (int i = x + y - radius; i <= x + y + radius; i++) {
+                const int at = i < 0 ? -i - 1 : i >= size ? 2 * size - 1 - i : i;
+
+                sum += get(in, c, n & 1 ? at : 0, n & 1 ? 0 : at);
+            }
+            CHECKF(get(out, c, x, y) == (float)(sum * (1.0 / (2 * radius + 1))), "sample %d of %d", x + y, c);
+        }
+        release();
+    }
+}

@@ -197,6 +197,48 @@ AVFrame *run_pair(const char *filters, AVFrame *first, AVFrame *second)
 
 AVFrame *run(const char *filters, AVFrame *picture) { return run_pair(filters, picture, NULL); }
 
+static tcuDeviceGetAttribute *real_attribute;
+static int double_ratio;
+
+static CUresult CUDAAPI with_double_ratio(int *value, CUdevice_attribute attribute, CUdevice device)
+{
+    *value = double_ratio;
+    return attribute == 87 ? CUDA_SUCCESS : real_attribute(value, attribute, device);
+}
+
+const AVFrame *run_with_ratio(const char *filter, AVFrame *in, int ratio)
+{
+    CudaFunctions *cu = test_hwctx()->internal->cuda_dl;
+    const AVFrame *out;
+
+    double_ratio             = ratio;
+    real_attribute           = cu->cuDeviceGetAttribute;
+    cu->cuDeviceGetAttribute = with_double_ratio;
+    out                      = run(filter, in);
+    cu->cuDeviceGetAttribute = real_attribute;
+    return out;
+}
+
+static const char *keys_of(const AVFrame *f)
+{
+    char *keys = NULL;
+
+    CHECK(av_dict_get_string(f->metadata, &keys, '=', ' ') >= 0);
+    return own(keys, av_freep);
+}
+
+void check_same_output(const Graph *g, const Graph *expected)
+{
+    CHECK(g->error >= 0 && expected->error >= 0 && g->count == expected->count && g->count);
+    for (int i = 0; i < g->count; i++) {
+        const AVFrame *a = g->out[i], *b = expected->out[i];
+
+        check_near(a, b, 0);
+        CHECK(a->pts == b->pts && a->colorspace == b->colorspace && a->color_range == b->color_range);
+        CHECKF(!strcmp(keys_of(a), keys_of(b)), "frame %d has %s, not %s", i, keys_of(a), keys_of(b));
+    }
+}
+
 void check_refused(const char *filters, const AVFrame *first, const AVFrame *second, const char *message)
 {
     const int before = logged(message);

@@ -57,6 +57,12 @@ Graph *run_clips(const char *filters, AVFrame *const *first, AVFrame *const *sec
 AVFrame *run(const char *filters, AVFrame *picture);
 AVFrame *run_pair(const char *filters, AVFrame *first, AVFrame *second);
 
+/// As on a card whose double precision is so many times slower than single.
+const AVFrame *run_with_ratio(const char *filter, AVFrame *in, int ratio);
+
+/// Both must have given the same frames, with the same times, tags and keys.
+void check_same_output(const Graph *g, const Graph *expected);
+
 /// The filters must fail on these pictures, and log the message.
 void check_refused(const char *filters, const AVFrame *first, const AVFrame *second, const char *message);
 

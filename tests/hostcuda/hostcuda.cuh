@@ -52,6 +52,17 @@ DEVICE uint32_t lanes_where(bool condition)
     return any;
 }
 
+DEVICE bool block_any(bool condition)
+{
+    SHARED(bool, any);
+    sync_block();
+    any = false;
+    sync_block();
+    any |= condition;
+    sync_block();
+    return any;
+}
+
 DEVICE uint32_t load_byte(const uint8_t *p) { return *p; }
 template <class T> DEVICE T load_live(const T *p) { return *p; }
 template <class T> DEVICE void store_live(T *p, T v) { *p = v; }
@@ -72,6 +83,8 @@ DEVICE uint32_t atomic_claim(uint32_t *p, uint32_t v) { return replace(p, *p ? *
 DEVICE uint32_t count_bits(uint32_t v) { return __builtin_popcount(v); }
 DEVICE uint32_t highest_bit(uint32_t v) { return v ? 31 - __builtin_clz(v) : ~0U; }
 DEVICE uint32_t multiply_high(uint32_t a, uint32_t b) { return (uint64_t)a * b >> 32; }
+DEVICE uint32_t highest_bit_64(uint64_t v) { return v ? 63 - __builtin_clzll(v) : ~0U; }
+DEVICE uint64_t multiply_high_64(uint64_t a, uint64_t b) { return (unsigned __int128)a * b >> 64; }
 DEVICE uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t c) { return a * b + c; }
 DEVICE int64_t multiply_wide(int a, int b, int64_t c) { return c + (int64_t)a * b; }
 DEVICE int clamp_byte(int v) { return v < 0 ? 0 : v > 255 ? 255 : v; }
@@ -111,6 +124,7 @@ DEVICE uint32_t dot_u16x2(uint32_t a, uint32_t b, uint32_t c)
 DEVICE float fast_log2(float x) { return log2f(x); }
 DEVICE float fast_exp2(float x) { return exp2f(x); }
 DEVICE float fast_sqrt(float x) { return sqrtf(x); }
+DEVICE float exact_sqrt(float x) { return sqrtf(x); }
 DEVICE float fast_inverse(float x) { return 1 / x; }
 DEVICE float fast_sin(float x) { return sinf(x); }
 DEVICE float magnitude(float x) { return fabsf(x); }

@@ -14,9 +14,11 @@ CUDA_KERNEL(blur_rows_8);
 CUDA_KERNEL(blur_rows_packed);
 CUDA_KERNEL(blur_rows_16);
 CUDA_KERNEL(blur_rows_float);
+CUDA_KERNEL(blur_rows_fixed);
 CUDA_KERNEL(blur_columns_8);
 CUDA_KERNEL(blur_columns_16);
 CUDA_KERNEL(blur_columns_float);
+CUDA_KERNEL(blur_columns_fixed);
 
 /// At least. They grow with the radius, so that a block spends no more on its first window than on moving it.
 #define CHUNK_ROWS 8
@@ -67,6 +69,7 @@ static void plan_job(CUDADevice *dev, CUDABlur *blur, Stage *stage, const CUDAIm
         .reciprocal       = (1ULL << (32 + av_log2(window))) / window + 1,
         .reciprocal_shift = av_log2(window),
         .inverse          = 1.0 / window,
+        .long_reciprocal  = radius ? ldexp(1.0 / window, 64 + av_log2(window)) : 0,
     };
 }
 
@@ -98,11 +101,14 @@ static int plan_stages(CUDADevice *dev, CUDABlur *blur, Stage stages[4], const C
 
 static void launch_scans(CUDADevice *dev, const CUDAImage *image, int columns, const BlurArgs *args, int nb_jobs)
 {
-    static const CUDAKernel *const kernels[][4] = {
-        {&blur_rows_8, &blur_rows_16, &blur_rows_float, &blur_rows_packed},
-        {&blur_columns_8, &blur_columns_16, &blur_columns_float, &blur_columns_8},
+    static const CUDAKernel *const kernels[][5] = {
+        {&blur_rows_8, &blur_rows_16, &blur_rows_float, &blur_rows_fixed, &blur_rows_packed},
+        {&blur_columns_8, &blur_columns_16, &blur_columns_float, &blur_columns_fixed, &blur_columns_8},
     };
-    CUDAGrid grid = {.z = nb_jobs};
+    const int kind = image->layout == CUDA_PACKED ? 4
+                     : image->bytes == 4          ? 2 + dev->has_slow_doubles
+                                                  : image->bytes - 1;
+    CUDAGrid grid  = {.z = nb_jobs};
     int vectors = 0, rows = 0, shared = 0;
 
     for (const BlurJob *job = args->job; job < args->job + nb_jobs; job++) {
@@ -118,7 +124,7 @@ static void launch_scans(CUDADevice *dev, const CUDAImage *image, int columns, c
 
         grid = (CUDAGrid){ff_cuda_blocks(rows, warps), 1, nb_jobs, 32 * warps, shared * warps};
     }
-    ff_cuda_launch(dev, kernels[columns][image->layout == CUDA_PACKED ? 3 : image->bytes / 2], grid, args);
+    ff_cuda_launch(dev, kernels[columns][kind], grid, args);
 }
 
 void ff_cuda_blur(CUDADevice *dev, CUDABlur *blur, const CUDAImage *dst, const CUDAImage *src)

@@ -75,7 +75,7 @@ template <class T> DEVICE void sum_tile(const RedactArgs &a)
         sum_least_cell<T>(p, shift, block_x() * SIDE + thread_id() % SIDE, block_y() * SIDE + thread_id() / SIDE);
 
 #pragma unroll 1
-    for (int level = REDACT_LEAST_LEVEL; level <= REDACT_TILE_LEVEL; level++) {
+    for (int level = REDACT_LEAST_LEVEL; level <= lesser(a.highest_level, REDACT_TILE_LEVEL); level++) {
         const int log2_side = REDACT_TILE_LEVEL - level, up = level - REDACT_LEAST_LEVEL;
         const int x = thread_id() & ((1 << log2_side) - 1), y = thread_id() >> log2_side, half = 1 << up >> 1;
 
@@ -85,7 +85,7 @@ template <class T> DEVICE void sum_tile(const RedactArgs &a)
             if (up)
                 sum = first[0] + first[half] + first[half * SIDE] + first[half * SIDE + half];
             *first = sum;
-            if (sum.pixels)
+            if (sum.pixels && level >= lesser(a.lowest_level, REDACT_TILE_LEVEL))
                 p.cells[a.first_cell[level] + ((block_y() << log2_side) + y) * REDACT_CELLS(a.width, level) +
                         (block_x() << log2_side) + x] = mean_of<T>(sum, p.src.step, shift);
         }

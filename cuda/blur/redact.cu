@@ -33,6 +33,19 @@ DEVICE uint32_t columns_of(const RedactArgs &a, const RedactShape &s, int x, int
     return bits_between(s.left + inset - x, s.right - inset - x);
 }
 
+/// The shape's level counts for each word that it reaches with its feather.
+DEVICE void add_shape(const RedactArgs &a, Cover &cover, const RedactShape s, int span, int x, int y)
+{
+    const bool reaches_row = s.bottom + a.feather > y && s.top - a.feather < y + a.unit_h;
+    const uint32_t reached = reaches_row ? bits_between(s.left - a.feather - x, s.right + a.feather - x) : 0;
+
+    cover.hidden |= s.outline == REDACT_RECTANGLE && !a.feather ? reached : columns_of(a, s, x, y);
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+        if (reached & ((1U << span / 4) - 1) << i * span / 4)
+            cover.level[i] = greater(cover.level[i], s.level);
+}
+
 /// Luma pixels, with the right and bottom ones left out.
 struct Patch {
     int left, top, right, bottom;
@@ -57,10 +70,10 @@ struct Patch {
  */
 DEVICE Cover cover_of(const RedactArgs &a, int span, int log2_h, int vector, int row)
 {
-    constexpr int AT_ONCE = 4 * CUDA_THREADS;
+    constexpr int AT_ONCE = 3 * CUDA_THREADS;
     struct Near {
         uint32_t count;
-        int shape[AT_ONCE];
+        RedactShape shape[AT_ONCE];
     };
     SHARED(Near, near);
     const int left = block_x() * REDACT_VECTORS * span, top = block_y() * REDACT_ROWS << log2_h;
@@ -80,34 +93,29 @@ DEVICE Cover cover_of(const RedactArgs &a, int span, int log2_h, int vector, int
         for (int n = 0; n < AT_ONCE / CUDA_THREADS; n++) {
             const int i = first + n * CUDA_THREADS + thread_id();
 
-            if (i < a.nb_shapes && block.meets(RedactShape(a.shapes[i]), a.feather))
-                near.shape[atomic_add(&near.count, 1U)] = i;
+            if (i >= a.nb_shapes)
+                break;
+            if (const RedactShape s = a.shapes[i]; block.meets(s, a.feather))
+                near.shape[atomic_add(&near.count, 1U)] = s;
         }
         sync_block();
         for (int listed = 0, count = near.count; listed < count; listed += 32) {
-            const RedactShape own = a.shapes[near.shape[lesser(listed + lane_id(), count - 1)]];
+            const RedactShape own = near.shape[lesser(listed + lane_id(), count - 1)];
             const bool covers = warp.is_inside(own);
 
-            if (warp_any(covers)) {
-                const int level = -warp_min(covers ? -own.level : 0);
+            const int covered = warp_any(covers) ? -warp_min(covers ? -own.level : 0) : -1;
 
+            if (covered >= 0) {
                 cover.hidden = ~0U;
 #pragma unroll
                 for (int &l : cover.level)
-                    l = greater(l, level);
+                    l = greater(l, covered);
             }
 
-            const bool matters = !covers && listed + lane_id() < count && warp.meets(own, a.feather);
+            const bool matters = own.level > covered && listed + lane_id() < count && warp.meets(own, a.feather);
 
-            for (uint32_t rest = lanes_where(matters); rest; rest &= rest - 1) {
-                const RedactShape s = shuffle(own, lowest_bit(rest));
-
-                cover.hidden |= columns_of(a, s, x, y);
-#pragma unroll
-                for (int i = 0; i < 4; i++)
-                    if (Patch{x + i * span / 4, y, x + (i + 1) * span / 4, y + a.unit_h}.meets(s, a.feather))
-                        cover.level[i] = greater(cover.level[i], (int)s.level);
-            }
+            for (uint32_t rest = lanes_where(matters); rest; rest &= rest - 1)
+                add_shape(a, cover, near.shape[listed + lowest_bit(rest)], span, x, y);
         }
     }
     if (a.mask.bits && x < a.width && y < a.height) {
@@ -139,47 +147,75 @@ struct Spline {
     }
 };
 
-/// What stands in for the word whose first pixel is at (x, y) of its plane.
-template <class T> DEVICE Words<1> stand_in(const RedactArgs &a, const RedactPlane &p, int level, int x, int y)
-{
-    if (a.mode == REDACT_FILL)
-        return {{p.fill}};
+/// What stands in for a row of a cell. A vector's words mostly lie in one, so it is made once for them.
+template <class T> struct StandIn {
+    static constexpr int SAMPLES = 4 / sizeof(T);
 
-    const int columns = REDACT_CELLS(a.width, level), rows = REDACT_CELLS(a.height, level);
-    const int column = x >> (level - p.log2_w), row = y >> (level - p.log2_h), shift = sizeof(T) == 2 ? a.shift : 0;
-    const uint32_t *cells = p.cells + a.first_cell[level];
-    Words<1> around[3][3], out = {};
+    int level = 0, column = 0;
+    uint32_t mean = 0;
+    uint32_t middle[SAMPLES] = {}, to_left[SAMPLES] = {}, to_right[SAMPLES] = {}; ///< blended down the three rows
 
-#pragma unroll
-    for (int n = 0; n < 9; n++)
-        around[n / 3][n % 3].w[0] =
-            cells[clamp(row + n / 3 - 1, 0, rows - 1) * columns + clamp(column + n % 3 - 1, 0, columns - 1)];
-    if (a.mode == REDACT_MOSAIC)
-        return around[1][1];
-
-    const Spline down(y, level - p.log2_h);
+    DEVICE void load(const RedactArgs &a, const RedactPlane &p, int y)
+    {
+        constexpr uint32_t EVEN = sizeof(T) == 1 ? 0xff00ff : 0xffff;
+        const int columns = REDACT_CELLS(a.width, level), rows = REDACT_CELLS(a.height, level);
+        const int row = y >> (level - p.log2_h);
+        const Spline down(y, level - p.log2_h);
+        uint32_t halves[3][2] = {}; // the even and the odd samples, with room for their weights
 
 #pragma unroll
-    for (int i = 0; i < 32 / Lanes<T>::BITS; i++) {
-        const Spline across(x + (i * sizeof(T) >> p.src.step / 2), level - p.log2_w);
-        uint32_t sum = 1 << 15 << shift;
+        for (int n = 0; n < 9; n++) {
+            const uint32_t cell =
+                p.cells[(uint32_t)(a.first_cell[level] + clamp(row + n / 3 - 1, 0, rows - 1) * columns +
+                                   clamp(column + n % 3 - 1, 0, columns - 1))];
 
+            mean = n == 4 ? cell : mean;
+            halves[n % 3][0] += down.of[n / 3] * (cell & EVEN);
+            halves[n % 3][1] += down.of[n / 3] * (cell >> Lanes<T>::BITS & EVEN);
+        }
 #pragma unroll
-        for (int k = 0; k < 3; k++)
-            sum += across.of[k] *
-                   (down.of[0] * sample_of<T>(around[0][k], i) + down.of[1] * sample_of<T>(around[1][k], i) +
-                    down.of[2] * sample_of<T>(around[2][k], i));
-        set_sample<T>(out, i, sum >> 16 >> shift << shift);
+        for (int i = 0; i < SAMPLES; i++) {
+            const auto of = [&](int k) {
+                return sizeof(T) == 1 ? (uint16_t)(halves[k][i & 1] >> 16 * (i / 2)) : halves[k][i & 1];
+            };
+
+            middle[i] = 256 * of(1) + (1 << 15 << (sizeof(T) == 2 ? a.shift : 0));
+            to_left[i] = of(0) - of(1);
+            to_right[i] = of(2) - of(1);
+        }
     }
-    return out;
-}
+
+    /// For the word whose first pixel is at (x, y) of its plane.
+    DEVICE Words<1> word(const RedactArgs &a, const RedactPlane &p, int at_level, int x, int y)
+    {
+        const int shift = sizeof(T) == 2 ? a.shift : 0;
+        Words<1> out = {};
+
+        if (a.mode == REDACT_FILL)
+            return {{p.fill}};
+        if (at_level != level || x >> (level - p.log2_w) != column) {
+            level = at_level;
+            column = x >> (level - p.log2_w);
+            load(a, p, y);
+        }
+        if (a.mode == REDACT_MOSAIC)
+            return {{mean}};
+#pragma unroll
+        for (int i = 0; i < SAMPLES; i++) {
+            const Spline across(x + (i * (int)sizeof(T) >> p.src.step / 2), level - p.log2_w);
+
+            set_sample<T>(out, i,
+                          (middle[i] + across.of[0] * to_left[i] + across.of[2] * to_right[i]) >> 16 >> shift << shift);
+        }
+        return out;
+    }
+};
 
 /// The word at (x, y) of its plane, with the given luma columns hidden and a feather around them.
 template <class T>
-DEVICE uint32_t hide_word(const RedactArgs &a, const RedactPlane &p, Words<1> in, uint32_t hidden, int level, int x,
-                          int y)
+DEVICE uint32_t hide_word(const RedactArgs &a, const RedactPlane &p, Words<1> in, Words<1> other, uint32_t hidden,
+                          int x, int y)
 {
-    const Words<1> other = stand_in<T>(a, p, greater(level, REDACT_LEAST_LEVEL), x, y);
     const int shift = sizeof(T) == 2 ? a.shift : 0;
     Words<1> out = {};
 
@@ -214,12 +250,20 @@ template <class T> DEVICE void redact(const RedactArgs &a)
 
     if (!inside)
         return;
+
+    StandIn<T> stand_in;
+
 #pragma unroll
     for (int i = 0; i < 4; i++) {
-        const uint32_t hidden = cover.hidden >> i * span / 4 & ((1 << span / 4) - 1);
+        const uint32_t all = (1 << span / 4) - 1, hidden = cover.hidden >> i * span / 4 & all;
+        const int left = x * pixels + i * pixels / 4;
 
-        if (hidden || (a.feather && cover.level[i]))
-            v.w[i] = hide_word<T>(a, p, {{v.w[i]}}, hidden, cover.level[i], x * pixels + i * pixels / 4, y);
+        if (!hidden && !(a.feather && cover.level[i]))
+            continue;
+
+        const Words<1> other = stand_in.word(a, p, greater(cover.level[i], a.lowest_level), left, y);
+
+        v.w[i] = hidden == all ? other.w[0] : hide_word<T>(a, p, {{v.w[i]}}, other, hidden, left, y);
     }
     vector_at(p.dst, x, y) = v;
 }

@@ -26,7 +26,7 @@
 enum RedactMode { REDACT_BLUR, REDACT_MOSAIC, REDACT_FILL };
 enum RedactOutline { REDACT_RECTANGLE, REDACT_ELLIPSE, REDACT_LEVEL_ONLY };
 
-typedef struct RedactShape {
+typedef struct __attribute__((aligned(8))) RedactShape {
     int left, top, right, bottom; ///< whole chroma samples; right and bottom are outside it
     int outline, level;
 } RedactShape;
@@ -41,7 +41,8 @@ typedef struct RedactPlane {
 typedef struct RedactArgs {
     RedactPlane plane[4];
     int width, height, bytes, shift;
-    int unit_w, unit_h; ///< the luma samples of a chroma sample
+    int unit_w, unit_h;              ///< the luma samples of a chroma sample
+    int lowest_level, highest_level; ///< that any shape has
     int first_cell[REDACT_MOST_LEVEL + 1];
 
     const RedactShape *shapes;

@@ -134,7 +134,7 @@ static void sum_cells(CUDADevice *dev, CUDARedactor *r, RedactArgs *a, int nb_pl
 {
     const CUDAGrid tiles = {REDACT_CELLS(a->width, REDACT_TILE_LEVEL), REDACT_CELLS(a->height, REDACT_TILE_LEVEL),
                             nb_planes};
-    int count = 0, highest = 0;
+    int count            = 0;
 
     for (int level = REDACT_LEAST_LEVEL; level <= REDACT_MOST_LEVEL; level++) {
         a->first_cell[level] = count;
@@ -144,13 +144,16 @@ static void sum_cells(CUDADevice *dev, CUDARedactor *r, RedactArgs *a, int nb_pl
         return;
     for (int i = 0; i < nb_planes; i++)
         a->plane[i].cells = (uint32_t *)r->cells.data + (ptrdiff_t)i * count;
-    for (int i = 0; i < r->nb_shapes; i++)
-        highest = FFMAX(highest, r->shapes[i].level);
+    a->lowest_level = REDACT_MOST_LEVEL;
+    for (const RedactShape *s = r->shapes; s < r->shapes + r->nb_shapes; s++) {
+        a->lowest_level  = FFMIN(a->lowest_level, s->level ? s->level : REDACT_MOST_LEVEL);
+        a->highest_level = FFMAX(a->highest_level, s->level);
+    }
     ff_cuda_launch(dev, a->bytes == 1 ? &sum_cells_8 : &sum_cells_16, tiles, a);
-    if (highest > REDACT_TILE_LEVEL)
+    if (a->highest_level > REDACT_TILE_LEVEL)
         ff_cuda_launch(dev, &sum_large_cells,
-                       (CUDAGrid){ff_cuda_blocks((int64_t)tiles.x * tiles.y, CUDA_THREADS), highest - REDACT_TILE_LEVEL,
-                                  nb_planes},
+                       (CUDAGrid){ff_cuda_blocks((int64_t)tiles.x * tiles.y, CUDA_THREADS),
+                                  a->highest_level - REDACT_TILE_LEVEL, nb_planes},
                        a);
 }
 

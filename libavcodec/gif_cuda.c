@@ -20,6 +20,7 @@
 #include "hwconfig.h"
 
 #define DEFAULT_QUALITY 75
+#define EXACT_WORTH     1.05        ///< times the bytes of a form with loss
 #define MAX_HELD_BYTES  (4LL << 30) ///< of a clip, for max_size
 #define MAX_HELD_FRAMES 100000
 #define MAX_FRAME_HOURS 24
@@ -129,8 +130,9 @@ static int code_batch(GIFCUDAContext *s, int available)
 {
     int count, ret;
 
-    if ((ret = ff_cuda_wait(&s->reel.dev)) < 0 || (ret = ff_cuda_gif_collect(&s->coder, s->chunks)) < 0 ||
-        (ret = count = ff_cuda_gif_submit(&s->coder, s->reel.pictures, available)) < 0)
+    if ((ret = ff_cuda_wait(&s->reel.dev)) < 0 || (ret = ff_cuda_gif_wait(&s->coder)) < 0 ||
+        (ret = count = ff_cuda_gif_submit(&s->coder, s->reel.pictures, available)) < 0 ||
+        (ret = ff_cuda_gif_write(&s->coder, s->chunks)) < 0)
         return ret;
     ret = ff_cuda_gif_exact_add(&s->exact, &s->reel.dev, s->reel.shape, s->reel.pictures, count);
     ff_cuda_gif_reel_take(&s->reel, count);
@@ -173,13 +175,14 @@ static int add_held_frame(AVCodecContext *avctx, int64_t duration)
     return ret;
 }
 
-/// Takes the exact form, if there is one, in place of a larger one; and at quality 100 in any case.
+/// Takes the exact form, if there is one, unless loss saves much; and at quality 100 in any case.
 static void choose_form(AVCodecContext *avctx)
 {
     GIFCUDAContext *s = avctx->priv_data;
 
     if (s->exact.chunks && (!s->max_size || s->exact.size <= s->max_size) &&
-        (s->quality == 100 || s->exact.size <= ff_cuda_gif_file_size(s->chunks) || !av_fifo_can_read(s->chunks))) {
+        (s->quality == 100 || s->exact.size <= EXACT_WORTH * ff_cuda_gif_file_size(s->chunks) ||
+         !av_fifo_can_read(s->chunks))) {
         av_log(avctx, AV_LOG_VERBOSE, "The clip is written exactly, in %" PRId64 " bytes.\n", s->exact.size);
         FFSWAP(AVFifo *, s->chunks, s->exact.chunks);
     }
@@ -282,7 +285,7 @@ static const AVOption options[] = {
     { "quality", "1 to 100; at 100, frames of at most 255 colours are exact; 0 is 75, or with max_size the most that fits", OFFSET(quality), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 100, FLAGS },
     { "max_size", "bytes that the file must not exceed, such as 8M or 256Ki; 0 for no cap", OFFSET(max_size), AV_OPT_TYPE_INT64, { .i64 = 0 }, 0, INT_MAX, FLAGS },
     { "matte", "colour with which partly transparent pixels are blended, such as the page's", OFFSET(reel.matte), AV_OPT_TYPE_COLOR, { .str = "black@0" }, .flags = FLAGS },
-    { "exact", "write flat graphics exactly where that is no larger; their packets then come at the end", OFFSET(tries_exact), AV_OPT_TYPE_BOOL, { .i64 = 1 }, 0, 1, FLAGS },
+    { "exact", "write flat graphics exactly unless loss saves over 5%; their packets then come at the end", OFFSET(tries_exact), AV_OPT_TYPE_BOOL, { .i64 = 1 }, 0, 1, FLAGS },
     { NULL }
 };
 

@@ -11,26 +11,38 @@
 constexpr uint32_t SHOWN = 1U << 31; ///< in the shadow, beside a target and its count: the canvas is opaque
 constexpr int STALEST = 1 << 24;
 
-DEVICE bool is_opaque(uint32_t argb) { return argb >> 31; }
-
 DEVICE int offset_of(const GIFArgs &a, int x, int y)
 {
     return clamp(y, 0, a.height - 1) * a.pitch + clamp(x, 0, a.width - 1);
 }
 
-/// 4096 where luma is flat, and less as its variance hides errors.
-DEVICE int calm_at(const GIFArgs &a, const uint32_t *source, int x, int y)
+/// The analysis looks at so many pixels that it takes a cheaper colour space: luma and two differences.
+struct Rough {
+    int luma, blue, red;
+
+    DEVICE explicit Rough(uint32_t rgb = 0)
+        : luma(dot_u8x4(rgb, 0x050902, 0)), blue(dot_u8x4(rgb, 0xfefb07, 0)), red(dot_u8x4(rgb, 0x07faff, 0))
+    {
+    }
+    DEVICE int distance(const Rough &b) const
+    {
+        return (luma - b.luma) * (luma - b.luma) + (blue - b.blue) * (blue - b.blue) + (red - b.red) * (red - b.red);
+    }
+};
+
+/// 1 where luma is flat, and less as its variance hides errors.
+DEVICE float calm_at(const GIFArgs &a, const uint32_t *source, int x, int y)
 {
-    constexpr int HALVES_AT = 48;
+    constexpr int HALVES_AT = 36 * 625 * 16;
     int sum = 0, squares = 0;
 
 #pragma unroll 5
     for (int n = 0; n < 25; n++) {
-        const int luma = colour_of(source[offset_of(a, x + n % 5 - 2, y + n / 5 - 2)]).c[0] >> 2;
+        const int luma = Rough(source[offset_of(a, x + n % 5 - 2, y + n / 5 - 2)]).luma >> 2;
         sum += luma;
         squares += luma * luma;
     }
-    return greater(4096 * HALVES_AT / (HALVES_AT + (25 * squares - sum * sum) / (625 * 16)), 1);
+    return HALVES_AT / (float)(HALVES_AT + 25 * squares - sum * sum);
 }
 
 /// The target is the pixel's mean for as long as it stays still, which removes noise. Its weight grows with that time.
@@ -44,14 +56,15 @@ KERNEL(gif_analyse, GIFArgs, CUDA_THREADS)
     const int around[5] = {offset_of(a, x, y), offset_of(a, x - 1, y), offset_of(a, x + 1, y), offset_of(a, x, y - 1),
                            offset_of(a, x, y + 1)};
     const uint32_t own = source[around[0]];
-    const int calm = calm_at(a, source, x, y), stillness = 480 * a.tolerance / square_root(calm);
+    const float visibility = exact_sqrt(calm_at(a, source, x, y));
+    const int stillness = 2.5F * (float)tolerance_of(a, frame) / visibility;
     uint32_t red_blue = own & 0xff00ff, green = own >> 8 & 0xff, life = 1;
     GIFPixel pixel = {};
-    Colour now[5];
+    Rough now[5];
 
 #pragma unroll
     for (int n = 0; n < 5; n++)
-        now[n] = colour_of(source[around[n]]);
+        now[n] = Rough(source[around[n]]);
     pixel.flags = is_opaque(own) ? 0 : GIF_TRANSPARENT;
 #pragma unroll 1
     for (; is_opaque(own) && life <= GIF_LOOK_AHEAD && a.source[frame + life]; life++) {
@@ -60,7 +73,7 @@ KERNEL(gif_analyse, GIFArgs, CUDA_THREADS)
 
 #pragma unroll
         for (int n = 0; n < 5; n++)
-            change += norm(colour_of(later[around[n]]) - now[n]) << !n;
+            change += Rough(later[around[n]]).distance(now[n]) << !n;
         if (life == 1 && !is_opaque(next))
             pixel.flags = GIF_VANISHES;
         if (change > stillness || !is_opaque(next))
@@ -70,20 +83,28 @@ KERNEL(gif_analyse, GIFArgs, CUDA_THREADS)
     }
     pixel.target = ((red_blue >> 16) + life / 2) / life << 16 | (green + life / 2) / life << 8 |
                    ((red_blue & 0xffff) + life / 2) / life;
-    pixel.weight = a.tolerance ? square_root(calm * life) : 64;
+
+    const float root = exact_sqrt(life), power = root * exact_sqrt(exact_sqrt(exact_sqrt(root))); // 9/16
+
+    pixel.weight = greater(GIF_UNIT * visibility * power, 1.0F);
     Record(a, frame, x, y).store(pixel);
 }
 
+/// At least 1 for any difference.
 DEVICE int staleness(const GIFPixel &pixel, uint32_t shadow)
 {
-    if (pixel.flags & GIF_TRANSPARENT)
+    if (pixel.flags & GIF_TRANSPARENT || (shadow & SHOWN && !((pixel.target ^ shadow) & RGB_BITS)))
         return 0;
-    return shadow & SHOWN ? lesser(weigh(pixel.weight, norm(colour_of(pixel.target) - colour_of(shadow))), STALEST)
-                          : STALEST;
+    if (!(shadow & SHOWN))
+        return STALEST;
+
+    const float distance = norm(colour_of(pixel.target) - colour_of(shadow));
+
+    return clamp(distance * ((float)pixel.weight / GIF_UNIT), 1.0F, (float)STALEST);
 }
 
 /// What new paint would gain, beyond its cost.
-DEVICE int gain(const GIFArgs &a, int stale) { return greater(stale - a.tolerance * 7 / 2, 0); }
+DEVICE int gain(const GIFArgs &a, int stale) { return greater(stale - tolerance_of(a, a.frame) * 5 / 4, 0); }
 
 /// The box holds the stale pixels of the tiles that gain enough, and all that vanish.
 KERNEL(gif_find_box, GIFArgs, CUDA_THREADS)
@@ -95,7 +116,10 @@ KERNEL(gif_find_box, GIFArgs, CUDA_THREADS)
 
     if (!x && !y) {
         atomic_merge(&image.box, CUDABox(a.required));
-        atomic_merge(&image.box, *a.disposed);
+        atomic_merge(&image.box, CUDABox(a.past->disposed));
+        // The shadow knows nothing of the errors that an inexact frame left.
+        if (image.is_exact && !a.past->was_exact)
+            atomic_merge(&image.box, {~0U, ~0U, a.width - 1U, a.height - 1U, 1});
     }
     if (x < a.width && y < a.height) {
         const GIFPixel pixel = Record(a, a.frame, x, y).load();
@@ -106,15 +130,11 @@ KERNEL(gif_find_box, GIFArgs, CUDA_THREADS)
             store_live(&image.disposes, 1);
         }
     }
-    const bool is_worth_it = warp_sum(own) > 64 * a.tolerance;
+    const bool is_worth_it = warp_sum(own) > 20 * tolerance_of(a, a.frame);
     const uint32_t row = lanes_where(own && is_worth_it) >> lane_id() & ((1 << GIF_TILE_W) - 1);
 
-    if (row && x % GIF_TILE_W == 0) {
+    if (row && x % GIF_TILE_W == 0)
         add_bits(box, row, x, y);
-        // An exact frame must also mend what inexact ones left, of which the shadow knows nothing.
-        if (!a.tolerance)
-            box = {~0U, ~0U, a.width - 1U, a.height - 1U, 1};
-    }
     block_merge(&image.box, box);
 }
 
@@ -124,22 +144,23 @@ KERNEL(gif_take_box, GIFArgs, CUDA_THREADS)
     const int x = tile_x(), y = tile_y();
     const GIFImage &image = a.images[a.frame];
 
-    if (!x && !y)
-        *a.disposed = image.disposes
-                          ? CUDABox{image.box.not_x1, image.box.not_y1, ~image.box.not_x1, ~image.box.not_y1, 1}
-                          : CUDABox{};
+    if (!x && !y) {
+        a.past->disposed = image.disposes
+                               ? CUDABox{image.box.not_x1, image.box.not_y1, ~image.box.not_x1, ~image.box.not_y1, 1}
+                               : CUDABox{};
+        a.past->was_exact = image.is_exact;
+    }
     if (!Rectangle(image.box).holds(x, y))
         return;
     const Record record(a, a.frame, x, y);
     const uint32_t shadow = a.shadow[y * a.pitch + x], writes = shadow >> 24 & 127;
     GIFPixel pixel = record.load();
-    const uint32_t stale = staleness(pixel, shadow);
-    const bool opaque = !(pixel.flags & GIF_TRANSPARENT), repaints = gain(a, stale);
+    const bool opaque = !(pixel.flags & GIF_TRANSPARENT), repaints = gain(a, staleness(pixel, shadow));
 
     a.shadow[y * a.pitch + x] = (opaque && !image.disposes ? SHOWN : 0) | ((writes + 1) & 127) << 24 |
                                 ((repaints ? pixel.target : shadow) & RGB_BITS);
     pixel.target |= writes << 24;
     pixel.flags |= opaque && !(shadow & SHOWN) ? GIF_BARE : 0;
-    pixel.need = repaints ? greater(pixel.weight * stale / (stale + 7 * a.tolerance), 1U) : opaque && !a.tolerance;
+    pixel.need = repaints ? pixel.weight : opaque && image.is_exact;
     record.store(pixel);
 }

@@ -11,6 +11,9 @@
  *                 /  \\
  *               ac    aa         siblings
  *
+ * Runs of the transparent index are the longest chain of children by far. So they are
+ * listed by their length instead, and a search tries them all at once.
+ *
  * Every lane calls each function, with the same arguments.
  */
 
@@ -19,9 +22,10 @@
 
 #include "core/portable.cuh"
 
-constexpr int LZW_CODES = 4096;
+/// Half of what GIF allows. The other half would save 1% of the bytes, and take room from other strips.
+constexpr int LZW_CODES = 2048;
 
-/// 0 is no link, since code 0 is a root. A code has 12 bits, so the last pixel's index lies above two of them.
+/// 0 is no link, since code 0 is a root. A code leaves 4 bits free, so the last pixel's index lies above two of them.
 struct alignas(8) Phrase {
     uint16_t child, sibling[2], parent;
 
@@ -36,15 +40,18 @@ struct alignas(8) Phrase {
 
 struct Dictionary {
     Phrase *const phrases;
-    const int depth, clear;
+    uint16_t *const runs; ///< of 1, 2 and so on; with room for one more than the longest that is ever written
+    const int depth, clear, keep;
     int next = 0, code_bits, previous = -1;
+    int nb_runs = 0, longest_run = 0; ///< and its code
 
     uint32_t *const out;
     uint64_t pending = 0;
     uint32_t bits_out = 0;
 
-    DEVICE Dictionary(Phrase *storage, int index_bits, uint32_t *words)
-        : phrases(storage), depth(index_bits), clear(1 << index_bits), code_bits(depth + 1), out(words)
+    DEVICE Dictionary(Phrase *storage, uint16_t *run_storage, int index_bits, int transparent, uint32_t *words)
+        : phrases(storage), runs(run_storage), depth(index_bits), clear(1 << index_bits), keep(transparent),
+          code_bits(depth + 1), out(words)
     {
         reset();
     }
@@ -56,6 +63,10 @@ struct Dictionary {
         next = clear + 2;
         code_bits = depth + 1;
         previous = -1;
+        nb_runs = 1;
+        longest_run = keep;
+        if (!lane_id())
+            runs[0] = keep;
         sync_warp();
     }
 
@@ -70,58 +81,72 @@ struct Dictionary {
         bits_out += code_bits;
     }
 
+    /// Hangs the next entry below the last phrase.
+    DEVICE void link()
+    {
+        uint16_t *at = &phrases[previous].child;
+
+        for (int path = next, code; (code = *at % LZW_CODES); path >>= 1)
+            at = &phrases[code].sibling[path & 1];
+        sync_warp();
+        if (!lane_id())
+            *at |= next;
+    }
+
     /**
      * The entry that a decoder makes on reading the next code: the last phrase, and the first pixel of the
      * next. That code may be the entry itself, whose first pixel is the last phrase's; so that is the guess.
      */
     DEVICE void guess_entry(int first_index)
     {
-        if (previous >= 0) {
-            uint16_t *link = &phrases[previous].child;
-
-            for (int path = next, code; (code = *link % LZW_CODES); path >>= 1)
-                link = &phrases[code].sibling[path & 1];
-            sync_warp();
-            if (!lane_id()) {
-                *link |= next;
-                phrases[next] = Phrase::leaf(previous, first_index);
-            }
+        if (previous == longest_run) {
+            if (!lane_id())
+                runs[nb_runs] = next;
+            nb_runs++;
+        } else if (previous >= 0) {
+            link();
         }
+        if (previous >= 0 && !lane_id())
+            phrases[next] = Phrase::leaf(previous, first_index);
         sync_warp();
     }
 
     /// Writes a phrase's code, and corrects the guess.
     DEVICE void emit(int code, int first_index, bool is_last)
     {
+        if (previous == longest_run && first_index == keep) {
+            longest_run = next;
+        } else if (previous == longest_run) {
+            nb_runs--;
+            link();
+        }
         if (previous >= 0 && !lane_id())
             phrases[next] = Phrase::leaf(previous, first_index);
         sync_warp();
         next += previous >= 0;
         previous = code;
         put(code);
-        code_bits += next == 1 << code_bits && next < LZW_CODES;
-        // Some decoders fail on a full dictionary that is not cleared.
+        code_bits += next == 1 << code_bits;
         if (next == LZW_CODES && !is_last) {
             put(clear);
             reset();
         }
     }
 
-    /// Lists a phrase's indices, the last first. Returns how many.
-    DEVICE int spell(int code, uint8_t *indices) const
+    /// Calls put_index(n, index) for each pixel of a phrase. Returns the first index.
+    template <class Put> DEVICE int spell(int code, int length, Put put_index) const
     {
-        int length = 0;
+        int index = 0;
 
-        for (bool goes_on = true; goes_on; length++) {
+        while (length--) {
             const Phrase phrase = phrases[code];
 
-            if (!lane_id())
-                indices[length] = phrase.index();
-            goes_on = code >= clear;
+            index = phrase.index();
             code = phrase.parent % LZW_CODES;
+            if (!lane_id())
+                put_index(length, index);
         }
-        sync_warp();
-        return length;
+        return index;
     }
 
     /// Returns the number of bits written.

@@ -4,6 +4,7 @@
  * @file
  * Arguments of the GIF encoder's kernels, which work on a batch of frames:
  *
+ *     count     at the best quality: which frames have few enough colours to be exact
  *     analyse   each pixel's target and weight, from the frames ahead
  *     frame     one frame after the other: the rectangle to repaint
  *     palette   its colours
@@ -22,17 +23,21 @@
 #include "core/image_args.h"
 #include "regions/box_args.h"
 
-#define GIF_MAX_BATCH   64
-#define GIF_LOOK_AHEAD  8
+#define GIF_MAX_BATCH   128 ///< no more than a pixel's count of writes can tell apart
+#define GIF_LOOK_AHEAD  16
 #define GIF_MAX_COLOURS 255 ///< the index after a palette's last is transparent
+
+#define GIF_UNIT 32
+
+#define GIF_NEAREST_ROWS 4 ///< pixels for which a thread goes through the palette at once
 
 #define GIF_TILE_W 8 ///< a warp's pixels, outside painting
 #define GIF_TILE_H 4
 
-#define GIF_PAINTER_BYTES (45 * 1024 + 512) ///< of shared memory for a strip, with the 1 KB that the driver takes
+#define GIF_PAINTER_BYTES (31 * 1024 + 512) ///< of shared memory for a strip: a T4's multiprocessor holds two
 
-#define GIF_PALETTE_THREADS 512
-#define GIF_SLOTS           4096 ///< of a frame's histogram
+#define GIF_PALETTE_THREADS 1024
+#define GIF_SLOTS           8192 ///< of a frame's histogram
 
 enum GIFFlag {
     GIF_TRANSPARENT = 1, ///< the source is; so is the canvas then
@@ -43,10 +48,12 @@ enum GIFFlag {
 /// What the steps tell each other about a pixel of a frame.
 typedef struct GIFPixel {
     uint32_t target; ///< RGB; above that, how often the canvas has been written here before, modulo 128
-    uint8_t weight;  ///< 64 is 1
+    uint8_t weight;  ///< GIF_UNIT is 1
     uint8_t flags;
-    uint8_t need;    ///< its weight in the choice of the palette
-    uint8_t nearest; ///< the index of the target's nearest colour
+    union {
+        uint16_t need;    ///< its weight in the choice of the palette; and after that,
+        uint16_t nearest; ///< the distance to the target's nearest colour, as the upper half of a float
+    };
 } GIFPixel;
 
 typedef struct GIFImage {
@@ -70,11 +77,18 @@ typedef struct GIFBin {
     uint64_t weight, sum[3];
 } GIFBin;
 
+/// What the last frame leaves for the next.
+typedef struct GIFPast {
+    CUDABox disposed; ///< a pixel of what it disposed of, which only another image brings about
+    int was_exact;
+} GIFPast;
+
 typedef struct GIFArgs {
     const uint32_t *source[GIF_MAX_BATCH + GIF_LOOK_AHEAD]; ///< ARGB; NULL after the clip's end
     int width, height, pitch;                               ///< all planes have this pitch, in pixels
     int lambda;
-    int tolerance; ///< lambda for the steps before painting; 0 asks for exact frames
+    int tolerance;   ///< lambda for the steps before painting
+    float steepness; ///< what the fourth power of an error in lightness adds: no texture hides a large one
 
     int frame;        ///< for the step that takes one
     CUDABox required; ///< what its box must hold
@@ -82,7 +96,7 @@ typedef struct GIFArgs {
     int nb_strips, strip_rows;
     GIFPixel *pixels; ///< a plane for each frame
     uint32_t *shadow, *canvas;
-    CUDABox *disposed; ///< a pixel of what the last frame disposed of, which only another image brings about
+    GIFPast *past;
     GIFBin *bins;
     uint32_t *codes;  ///< GIF_STRIP_WORDS() for each strip of each frame
     uint32_t *packed; ///< the same without the gaps, in any order

@@ -12,326 +12,228 @@
  *     strip 0    frame 2 ...>    frame 1 ...>    frame 0 ...>
  *     strip 1    frame 2 ...>    frame 1 ...>    frame 0 ...>
  *
- * Invariant: a word of the canvas has its colour and the number of its writes, and the
- * pixel's record says which number to wait for. So one load brings both flag and data, and
- * no fence is needed. Strips are taken by ticket, and wait only for earlier tickets.
+ * Strips are taken by ticket, and wait only for earlier tickets.
  */
 
 #include "gif/dictionary.cuh"
-#include "gif/pixel.cuh"
+#include "gif/strip.cuh"
 
-constexpr int WINDOW = 256, LONGEST = WINDOW - 32, QUEUE = 128;
+constexpr int QUEUE = 64;
 constexpr int ROOTS = (GIF_MAX_COLOURS + 1) / 32; ///< palette colours that a lane holds
-constexpr int PATIENCE = 1 << 24;                 ///< polls of the canvas: some seconds
+constexpr int MOST_COST = (1 << 20) - 2;
 
-/// A pixel that the search can reach.
-struct alignas(16) Ahead {
-    Short4 wanted; ///< with the errors from the row above; extra is its weight, and its flags above that
-    Short4 canvas; ///< extra is 1 if it passes errors on to the right
-};
+/// A phrase is judged as if more pixels followed it, at a share of what recent ones cost. That favours quality in short
+/// ones.
+constexpr float PIXELS_AFTER = 9, COST_AFTER = 2;
 
-/// A phrase to try, and the state after all its pixels but the last.
-struct alignas(16) Trial {
-    Short4 carry; ///< the error for the next pixel; extra counts the pixels done
-    int code, excess;
+/// In prices of a code: the most excess in a pixel; and how far behind the best a phrase is still followed.
+constexpr float LIMIT = 0.35F, HOPE = 0.1F;
+
+/// The state after some pixels: the error for the next, and the sum of the excesses.
+using Progress = ColourAnd;
+
+/// A phrase to try, after all its pixels but the last.
+struct alignas(4) Trial {
+    uint16_t code, done;
 };
 
 struct Memory {
     Phrase phrases[LZW_CODES];
-    Ahead window[WINDOW];
-    int least[WINDOW]; ///< the weighted error of the pixel's best choice, which no phrase is blamed for
-    uint32_t shown[WINDOW];
-    Trial queue[QUEUE + 32]; ///< with a place for each lane to throw a trial away
-    Short4 palette[GIF_MAX_COLOURS + 1];
-    uint32_t rgb[GIF_MAX_COLOURS + 1];
-    uint16_t per_pixel[LONGEST + 1]; ///< 2^16 over a length; two more pixels favour quality where phrases are short
-    uint8_t indices[LONGEST];
+    StripMemory strip;
+    Progress progress[QUEUE + 32]; ///< with a place for each lane to throw a trial away
+    Trial queue[QUEUE + 32];
+    float per_pixel[LONGEST]; ///< by the length less one
+    uint16_t runs[LONGEST + 1];
     int best;
 };
 
-static_assert(sizeof(Memory) + 1024 <= GIF_PAINTER_BYTES, "the host counts on this");
-
-/**
- * Errors spread by these shares of luma, and by 3/4 as much of chroma. A kept
- * pixel passes on half as much, or still areas would never come to rest.
- *
- *             X     12/32
- *     5/32   5/32
- */
-DEVICE Colour carry_of(const Colour &error, int halves)
-{
-    return {{(error.c[0] * (12 * halves) + 32) >> 6, (error.c[1] * (9 * halves) + 32) >> 6,
-             (error.c[2] * (9 * halves) + 32) >> 6}};
-}
-
-/// What goes down, in three signed bytes.
-DEVICE uint32_t spill_of(const Colour &error, int halves)
-{
-    uint32_t spill = 0;
-
-#pragma unroll
-    for (int k = 0; k < 3; k++)
-        spill |= (uint8_t)(clamp(error.c[k], -255, 255) * (k ? 3 : 4) * halves / 16) << 8 * k;
-    return spill;
-}
-
-DEVICE Colour share_below(uint32_t above, uint32_t above_right)
-{
-    Colour share;
-
-#pragma unroll
-    for (int k = 0; k < 3; k++)
-        share.c[k] = ((int8_t)(above >> 8 * k) + (int8_t)(above_right >> 8 * k)) * 5 / 16;
-    return share;
-}
+static_assert(sizeof(Memory) <= GIF_PAINTER_BYTES, "the host counts on this");
 
 /// Unlike a chain of &&, this never becomes a branch.
 template <class... Condition> DEVICE bool all_of(Condition... condition) { return (condition && ...); }
+
+struct Choice {
+    Colour carry;
+    int rank;   ///< orders phrases by their cost for a pixel, then the newest first
+    int length; ///< negated for a run of the transparent index
+
+    DEVICE int code() const { return ~rank & (LZW_CODES - 1); }
+};
+
+DEVICE float cost_of(int rank) { return rank >> 11; }
+static_assert(LZW_CODES == 1 << 11, "a rank has a code below its cost");
 
 /**
  * A warp issues one instruction after another here, so each one counts, and a branch that lanes may take differently
  * counts for dozens. So loops are the same for all lanes, and the search has no such branch.
  */
-struct Painter {
-    const GIFArgs &a;
+struct Search {
     Memory &m;
-    const int frame;
-    const bool is_exact;
-    const int keep; ///< the transparent index
-    const int left, columns, count;
-    const int reach; ///< of a phrase: less than a row, so that the errors from above are final
-    int row;
+    Strip &strip;
+    const Colour carry;
+    const float price, after, limit;
 
-    int position = 0, column = 0, staged = 0;
-    Colour carry = {};
-    Colour roots[ROOTS] = {};
+    Choice own = {{}, INT32_MAX, 0}; ///< the best that this lane has seen
+    int head = 0, tail = 0, deepest = 1;
 
-    // The search.
-    int price = 0, limit = 0, head = 0, tail = 0;
-
-    struct Place {
-        int x, y;
-    };
-
-    DEVICE Place place_of(int done) const
+    DEVICE int rank_of(int code, int done, float excess) const
     {
-        const bool wraps = column + done >= columns;
+        const float cost = clamp((excess + after) * m.per_pixel[done], (float)-MOST_COST, (float)MOST_COST);
 
-        return {left + column + done - (wraps ? columns : 0), row + wraps};
+        // The sum's low bits are the nearest integer.
+        return bit_cast<uint32_t>(cost + 0x1.8p23F) * LZW_CODES + (LZW_CODES - 1 - code);
     }
 
-    DEVICE uint32_t *canvas_at(Place p) const { return a.canvas + p.y * a.pitch + p.x; }
-
-    DEVICE void take_palette(const GIFImage &image)
+    DEVICE void consider(bool is_fair, int code, int done, const Progress &p, int sign)
     {
-#pragma unroll
-        for (int n = 0; n < ROOTS; n++) {
-            const int i = n * 32 + lane_id();
+        const int rank = rank_of(code, done, p.extra);
+        const bool is_better = all_of(is_fair, rank < own.rank);
 
-            m.palette[i] = shorten(roots[n] = colour_of(m.rgb[i] = i < keep ? image.rgb[i] : 0));
-        }
-        for (int i = lane_id(); i <= LONGEST; i += 32)
-            m.per_pixel[i] = 65536 / (i + 2);
+        own = {pick(is_better, p.colour, own.carry), is_better ? rank : own.rank,
+               is_better ? sign * (done + 1) : own.length};
     }
 
-    /// Brings up to 32 more pixels into the window, when the frames before have painted them.
-    DEVICE void stage()
+    DEVICE bool has_hope(float excess, int length, float best) const
     {
-        const int first = staged;
-
-        staged = lesser(staged + 32, lesser(position + reach, count));
-
-        // A painted pixel's record holds its spill in place of the weight and the rest.
-        const int i = lesser(first + lane_id(), staged - 1);
-        const Place at = place_of(i - position);
-        const Record record(a, frame, at.x, at.y);
-        const bool ends_row = at.x + 1 == left + columns;
-        const uint32_t above = i >= columns ? record.words[-a.pitch].w[1] : 0;
-        const uint32_t above_right = i >= columns && !ends_row ? record.words[1 - a.pitch].w[1] : 0;
-        const GIFPixel pixel = record.load();
-        uint32_t shown = load_live(canvas_at(at));
-
-        for (int polls = 0; warp_any((shown ^ pixel.target) >> 24); shown = load_live(canvas_at(at)))
-            if (polls++ == PATIENCE)
-                trap();
-        if (first + lane_id() < staged) {
-            const Colour target = colour_of(pixel.target);
-            const int by_paint = keep ? norm(target - m.palette[pixel.nearest].colour()) : INT32_MAX;
-            const int by_keeping = pixel.flags & GIF_BARE ? INT32_MAX : norm(target - colour_of(shown));
-            const int weight = pixel.flags & GIF_TRANSPARENT ? 0 : pixel.weight;
-
-            m.window[i % WINDOW] = {shorten(target + share_below(above, above_right), weight | pixel.flags << 8),
-                                    shorten(colour_of(shown), weight && !ends_row)};
-            m.least[i % WINDOW] = weigh(weight, lesser(by_paint, by_keeping));
-            m.shown[i % WINDOW] = shown;
-        }
-        sync_warp();
+        return excess <= mad(best, length, HOPE * price);
     }
 
-    DEVICE int slot_of(int done) const { return (unsigned)(position + done) % WINDOW; }
-
-    /// A pixel's error with this index, apart from the carry.
-    DEVICE Colour error_of(const Ahead &pixel, int index) const
+    /// Adds the trials of the lanes that want to, while there is room.
+    DEVICE void enqueue(bool wants, int code, int done, const Progress &p)
     {
-        const Short4 paint = m.palette[index];
-
-        return pixel.wanted.colour() -
-               bit_cast<Short4>(index == keep ? bit_cast<uint64_t>(pixel.canvas) : bit_cast<uint64_t>(paint)).colour();
-    }
-
-    /// By how much an error is worse than the pixel's need be.
-    DEVICE int excess_of(const Ahead &pixel, int least, int distance) const
-    {
-        return greater(weigh(pixel.wanted.extra & 0xff, distance) - least, -(1 << 20));
-    }
-
-    /// Orders phrases by their cost for a pixel, then the newest first.
-    DEVICE int rank_of(int code, int length, int excess) const
-    {
-        const int each = multiply_wide(excess + price, m.per_pixel[length], 0) >> 16;
-
-        return clamp(each, -(1 << 19), (1 << 19) - 2) * LZW_CODES + (LZW_CODES - 1 - code);
-    }
-
-    DEVICE bool has_hope(int excess, int length, int best) const { return excess <= (best >> 12) * length + price; }
-
-    /// Adds the trials of the lanes whose bit is set, while there is room.
-    DEVICE void enqueue(uint32_t lanes, Trial trial, int code)
-    {
+        const uint32_t lanes = lanes_where(wants);
         const int place = tail + count_before(lanes);
+        const int slot = all_of(wants, place < head + QUEUE) ? (unsigned)place % QUEUE : QUEUE + lane_id();
 
-        trial.code = code;
-        m.queue[all_of(lanes >> lane_id() & 1, place < head + QUEUE) ? (unsigned)place % QUEUE : QUEUE + lane_id()] =
-            trial;
+        m.queue[slot] = {(uint16_t)code, (uint16_t)done};
+        m.progress[slot] = p;
         tail += count_bits(lanes);
     }
 
-    /// Queues the transparent index, and the colours that may lead somewhere. Returns the nearest colour's rank.
-    DEVICE int try_roots()
+    /**
+     * Takes the nearest colour, however poor it is, and queues the colours that may lead somewhere. Keeping the pixel
+     * counts too: the palette is made for those that change, and may have nothing near it. Returns whether that is
+     * fair.
+     */
+    DEVICE bool try_roots(const Colour (&roots)[ROOTS])
     {
-        const Ahead pixel = m.window[slot_of(0)];
-        const Colour wanted = pixel.wanted.colour() + carry;
-        const Trial start = {shorten(carry), 0, 0};
-        const int least = m.least[slot_of(0)], colours = pixel.wanted.extra >> 8 & GIF_TRANSPARENT ? 0 : keep;
-        uint32_t nearest = UINT32_MAX, lanes[ROOTS];
-        int distance[ROOTS];
+        const Ahead pixel = strip.pixel(strip.position);
+        const Colour wanted = pixel.wanted.colour + carry;
+        uint32_t nearest = UINT32_MAX, hopeful = 0;
+        float distance[ROOTS];
 
-        enqueue(1, start, keep);
-        if (!colours)
-            return INT32_MAX;
 #pragma unroll
         for (int n = 0; n < ROOTS; n++) {
             distance[n] = norm(wanted - roots[n]);
-            if (n * 32 + lane_id() < colours)
-                nearest = lesser<uint32_t>(nearest, (uint32_t)distance[n] >> 4 << 8 | (n * 32 + lane_id()));
+            nearest = lesser(nearest, (bit_cast<uint32_t>(distance[n]) & ~0xff) | (n * 32 + lane_id()));
         }
-        nearest = warp_min(nearest);
+        nearest = warp_min(nearest) & 0xff;
 
-        const int best = rank_of(nearest & 0xff, 1, excess_of(pixel, least, nearest >> 8 << 4));
-        const int bound = lesser(limit, (best >> 12) + price);
+        Stroke s = strip.stroke(strip.position, nearest), kept(strip.a, pixel, pixel.canvas.colour, true);
+
+        s.error = s.error + carry;
+        kept.error = kept.error + carry;
+        consider(all_of(limit > 0, pixel.canvas.colour.c[0] != -FAR), strip.keep, 0, {kept.carry(), kept.excess()}, -1);
+        consider(strip.keep && pixel.canvas.colour.c[0] != FAR, nearest, 0, {s.carry(), s.excess()}, 1);
+
+        const float bound = lesser(limit, mad(HOPE, price, cost_of(own.rank))) + s.least;
 
 #pragma unroll
         for (int n = 0; n < ROOTS; n++)
-            lanes[n] = lanes_where(all_of(n * 32 + lane_id() < colours, m.phrases[n * 32 + lane_id()].first_child(),
-                                          excess_of(pixel, least, distance[n]) <= bound));
-#pragma unroll
-        for (int n = 0; n < ROOTS; n++)
-            enqueue(lanes[n], start, n * 32 + lane_id());
-        return best;
+            hopeful |= (s.weight * distance[n] <= bound) << n;
+        for (; warp_any(hopeful); hopeful &= hopeful - 1)
+            enqueue(hopeful, lowest_bit(hopeful) * 32 + lane_id(), 0, {carry, 0});
+        return warp_any(kept.excess() <= limit); // all lanes agree
     }
 
-    /// Searches breadth first, 32 trials in a round, and prunes by the best of earlier rounds. Returns the best code.
-    DEVICE int search(int code_bits)
+    /// Tries the roots; and the runs of the transparent index, one in each lane. Queues what follows them.
+    DEVICE void try_starts(const Colour (&roots)[ROOTS], int count)
     {
-        const int longest = lesser(reach, count - position);
+        Progress start = {carry, 0};
+        int best = 0;
 
-        price = a.lambda * code_bits;
-        limit = is_exact ? 0 : 2 * price;
-        head = tail = 0;
-        if (staged == position)
-            stage();
+        for (int first = 0; first < count; first += 32) {
+            strip.reach(lesser(first + 32, count));
+            if (!first) {
+                const bool may_keep = try_roots(roots);
 
-        const int first_best = try_roots();
+                best = own.rank;
+                if (!may_keep)
+                    break;
+            }
 
+            const int done = lesser(first + lane_id(), count - 1), code = m.runs[done];
+            const int child = m.phrases[code].first_child();
+            Stroke s = strip.stroke(strip.position + done, strip.keep);
+
+            s.spread(start.colour);
+
+            const Progress p = {s.carry(), start.extra + warp_prefix(s.excess())};
+            int best_so_far = lesser(best, rank_of(code, done, p.extra));
+
+#pragma unroll
+            for (int d = 1; d < 32; d *= 2)
+                best_so_far = lesser(best_so_far, shuffle(best_so_far, greater(lane_id() - d, 0)));
+
+            // A run ends before a pixel that is unfair, and after one that leaves it without hope.
+            const uint32_t fair = lanes_where(all_of(first + lane_id() < count, s.excess() <= limit));
+            const uint32_t hopeful = lanes_where(has_hope(p.extra, done + 1, cost_of(best_so_far)));
+            const uint32_t unbroken = fair & (hopeful << 1 | 1), tried = unbroken & ~(unbroken + 1);
+
+            if (!tried)
+                break;
+            best = shuffle(best_so_far, highest_bit(tried));
+            consider(tried >> lane_id() & 1, code, done, p, -1);
+
+            const bool branches = all_of(tried >> lane_id() & 1, child, done + 1 < strip.longest(),
+                                         has_hope(p.extra, done + 1, cost_of(best)));
+
+            deepest = greater(deepest, first + (int)highest_bit(lanes_where(branches)) + 2);
+            enqueue(branches, child, done + 1, p);
+            if (!((tried & hopeful) >> 31))
+                break;
+            start = shuffle(p, 31);
+        }
         if (!lane_id())
-            m.best = first_best;
-        sync_warp();
-        for (int deepest = 1; head < tail; deepest++) {
+            m.best = best;
+    }
+
+    /// Searches breadth first, 32 trials in a round, and prunes by the best of earlier rounds.
+    DEVICE Choice try_the_rest()
+    {
+        const int longest = strip.longest();
+
+        for (sync_warp(); head < tail; deepest++) {
             tail = lesser(tail, head + QUEUE);
-            if (staged < position + lesser(deepest, longest))
-                stage();
+            strip.reach(deepest);
 
             const bool is_active = head + lane_id() < tail;
-            const Trial trial = m.queue[(unsigned)(is_active ? head + lane_id() : head) % QUEUE];
-            const int best = m.best, done = trial.carry.extra;
+            const unsigned slot = (unsigned)(is_active ? head + lane_id() : head) % QUEUE;
+            const Trial trial = m.queue[slot];
+            const Progress before = m.progress[slot];
             const Phrase phrase = m.phrases[trial.code];
-            const Ahead pixel = m.window[slot_of(done)];
-            const bool keeps = phrase.index() == keep;
-            const Colour error = error_of(pixel, phrase.index()) + trial.carry.colour();
-            const int excess = excess_of(pixel, m.least[slot_of(done)], norm(error));
-            const Trial after = {shorten(carry_of(error, pixel.canvas.extra << !keeps), done + 1), 0,
-                                 trial.excess + excess};
-            // Keeping one pixel is always tried: the palette is made for those that change, and may have nothing near
-            // it.
-            const bool is_spared = all_of(trial.code == keep, !is_exact);
-            const bool is_fair = all_of(is_active, excess <= limit || is_spared,
-                                        !(pixel.wanted.extra >> 8 & (keeps ? GIF_BARE : GIF_TRANSPARENT)));
-            const bool branches = all_of(is_active, has_hope(trial.excess, done, best));
-            const int rank = rank_of(trial.code, done + 1, after.excess);
-            const uint32_t first = lanes_where(all_of(branches, phrase.sibling[0])),
-                           second = lanes_where(all_of(branches, phrase.sibling[1]));
-            const uint32_t longer = lanes_where(
-                all_of(is_fair, phrase.first_child(), done + 1 < longest, has_hope(after.excess, done + 1, best)));
+            const float best = cost_of(m.best);
+            const int done = trial.done;
+            Stroke s = strip.stroke(strip.position + done, phrase.index());
 
+            s.error = s.error + before.colour;
+
+            const Progress p = {s.carry(), before.extra + s.excess()};
+            const bool is_fair = all_of(is_active, s.excess() <= limit);
+            const bool branches = all_of(is_active, has_hope(before.extra, done, best));
+
+            consider(is_fair, trial.code, done, p, 1);
             sync_warp();
-            atomic_min(&m.best, is_fair ? rank : best);
+            atomic_min(&m.best, own.rank);
             head = lesser(head + 32, tail);
-            enqueue(first, trial, phrase.sibling[0]);
-            enqueue(second, trial, phrase.sibling[1]);
-            enqueue(longer, after, phrase.first_child());
+            // The children come first, so that no count of lanes is waited for before theirs.
+            enqueue(all_of(is_fair, phrase.first_child(), done + 1 < longest, has_hope(p.extra, done + 1, best)),
+                    phrase.first_child(), done + 1, p);
+            enqueue(all_of(branches, phrase.sibling[0]), phrase.sibling[0], done, before);
+            enqueue(all_of(branches, phrase.sibling[1]), phrase.sibling[1], done, before);
             sync_warp();
         }
-        // Without any colour, an opaque pixel is kept, however poor that is.
-        return m.best == INT32_MAX ? keep : ~m.best & (LZW_CODES - 1);
-    }
-
-    /// Paints the phrase in m.indices, a lane for each pixel.
-    DEVICE void paint(int length)
-    {
-        for (int first = 0; first < length; first += 32) {
-            const int done = lesser(first + lane_id(), length - 1), index = m.indices[length - 1 - done];
-            const bool is_active = first + lane_id() < length;
-            const Ahead pixel = m.window[slot_of(done)];
-            const Colour alone = error_of(pixel, index);
-            const int halves = index == keep ? 1 : 2;
-            Colour error = alone + (lane_id() ? Colour{} : carry), own;
-
-            // Each carry depends on the one before, but less and less on earlier ones. So this soon settles.
-            for (bool changed = true; warp_any(changed);) {
-                own = carry_of(error, pixel.canvas.extra * halves);
-
-                const Colour before = shuffle(own, lane_id() - 1), next = lane_id() ? alone + before : error;
-
-                changed = is_active && norm(next - error);
-                error = next;
-            }
-            carry = shuffle(own, lesser(length - first, 32) - 1);
-            if (is_active) {
-                const Place at = place_of(done);
-                const uint32_t shown = m.shown[slot_of(done)];
-
-                store_live(canvas_at(at),
-                           ((shown + (1 << 24)) & 127 << 24) | (index == keep ? shown & RGB_BITS : m.rgb[index]));
-                Record(a, frame, at.x, at.y).words->w[1] = spill_of(error, pixel.wanted.extra & 0xff ? halves : 0);
-            }
-        }
-
-        const Place next = place_of(length);
-
-        position += length;
-        column = next.x - left;
-        row = next.y;
-        sync_warp();
+        return shuffle(own, lowest_bit(lanes_where(own.rank == m.best)));
     }
 };
 
@@ -339,39 +241,54 @@ KERNEL(gif_paint, GIFArgs, 32)
 {
     SHARED(Memory, m);
     const int ticket = shuffle(lane_id() ? 0 : atomic_add(&a.counters->tickets, 1U), 0);
-    const int frame = ticket / a.nb_strips, strip = ticket % a.nb_strips;
+    const int frame = ticket / a.nb_strips, number = ticket % a.nb_strips;
     const GIFImage &image = a.images[frame];
     const Rectangle box(image.box);
-    const int top = greater(box.top, strip * a.strip_rows),
-              bottom = lesser(box.top + box.height, (strip + 1) * a.strip_rows);
+    const int top = greater(box.top, number * a.strip_rows),
+              bottom = lesser(box.top + box.height, (number + 1) * a.strip_rows);
+    const bool is_exact = image.is_exact;
+    Colour roots[ROOTS];
 
     if (!box.height || top >= bottom)
         return;
+#pragma unroll
+    for (int n = 0; n < ROOTS; n++) {
+        const int i = n * 32 + lane_id();
+        const uint32_t rgb = i < image.count ? image.rgb[i] : 0;
 
-    Painter painter = {a,
-                       m,
-                       frame,
-                       !!image.is_exact,
-                       image.count,
-                       box.left,
-                       box.width,
-                       box.width * (bottom - top),
-                       clamp(box.width - 1, 1, LONGEST),
-                       top};
-
-    painter.take_palette(image);
-
-    Dictionary dictionary(m.phrases, image.depth, a.codes + (int64_t)ticket * GIF_STRIP_WORDS(a));
-
-    for (int first_index = 0; painter.position < painter.count;) {
-        dictionary.guess_entry(first_index);
-
-        const int code = painter.search(dictionary.code_bits), length = dictionary.spell(code, m.indices);
-
-        first_index = m.indices[length - 1];
-        painter.paint(length);
-        dictionary.emit(code, first_index, painter.position == painter.count);
+        roots[n] = pick(i < image.count, colour_of(rgb), {{0, FAR}});
+        m.strip.palette[i] = {roots[n], bit_cast<float>(rgb)};
     }
+    for (int i = lane_id(); i < LONGEST; i += 32)
+        m.per_pixel[i] = 1 / ((float)(i + 1) + PIXELS_AFTER);
+
+    Strip strip = {a, m.strip, frame, image.count, box.left, top, box.width, box.width * (bottom - top)};
+    Dictionary dictionary(m.phrases, m.runs, image.depth, image.count, a.codes + (int64_t)ticket * GIF_STRIP_WORDS(a));
+    Colour carry = {};
+    float recent_cost = 0;
+
+    for (int first_index = 0; strip.position < strip.count;) {
+        // Early phrases are the stuff of later ones, so their errors cost more than once.
+        const float price = (float)a.lambda * (float)(dictionary.next + 7900) * (1.0F / 818);
+        Search search = {m, strip, carry, price, mad(COST_AFTER, recent_cost, price), is_exact ? 0 : LIMIT * price};
+
+        dictionary.guess_entry(first_index);
+        search.try_starts(roots, lesser(dictionary.nb_runs, strip.longest()));
+
+        const Choice choice = search.try_the_rest();
+
+        first_index =
+            choice.length < 0 ? strip.keep : dictionary.spell(choice.code(), choice.length, [&](int n, int index) {
+                m.strip.indices[(unsigned)(strip.position + n) % WINDOW] = index;
+            });
+        strip.position += greater(choice.length, -choice.length);
+        carry = choice.carry;
+        recent_cost = mad(cost_of(choice.rank) - recent_cost, 0.1F, recent_cost);
+        sync_warp();
+        dictionary.emit(choice.code(), first_index, strip.position == strip.count);
+    }
+    while (strip.painted < strip.count)
+        strip.paint();
 
     const uint32_t bits = dictionary.finish(bottom == box.top + box.height), words = (bits + 31) / 32;
     const uint32_t first_word = shuffle(lane_id() ? 0 : atomic_add(&a.counters->words, words), 0);

@@ -8,32 +8,51 @@
 
 #include "gif/pixel.cuh"
 
-constexpr int MAX_BINS = GIF_SLOTS * 3 / 4, OWN = GIF_SLOTS / GIF_PALETTE_THREADS, ROUNDS = 6;
+constexpr int MAX_BINS = GIF_SLOTS * 3 / 4, OWN = GIF_SLOTS / GIF_PALETTE_THREADS, ROUNDS = 3;
 constexpr uint32_t OCCUPIED = 1 << 24;
 
 static_assert(MAX_BINS + GIF_PALETTE_THREADS < GIF_SLOTS, "each thread may add a bin after the limit");
 
 struct Workspace {
-    uint32_t key[GIF_SLOTS];
+    uint32_t key[GIF_SLOTS]; ///< and later each bin's mean
     uint32_t nb_bins;
     uint64_t worst[GIF_MAX_COLOURS]; ///< for each seed: the error of a bin, then its RGB
     uint64_t error[9];               ///< for each depth
     uint32_t rgb[GIF_MAX_COLOURS];
-    Short4 colour[GIF_MAX_COLOURS];
+    ColourAnd colour[GIF_MAX_COLOURS];
     GIFBin cluster[GIF_MAX_COLOURS];
 };
 
 /// The bins in a thread's slots. An empty one has no weight.
 struct Points {
-    uint32_t rgb[OWN];
-    uint64_t weight[OWN];
+    Colour colour[OWN];
+    uint32_t weight[OWN];
 };
 
-/// Each step of coarseness drops a bit: of blue, then red, then green.
+DEVICE int own_slot(int n) { return n * GIF_PALETTE_THREADS + thread_id(); }
+
+/// Dither mends an error in lightness more cheaply than one in hue, so a palette cares more for hue.
+DEVICE Colour point_of(uint32_t rgb)
+{
+    const Colour v = colour_of(rgb);
+
+    return {{v.c[0], 1.4375F * v.c[1], 1.4375F * v.c[2]}};
+}
+
+/// Each step of coarseness drops a bit: of red, then blue, then green.
 DEVICE uint32_t key_of(uint32_t rgb, int coarseness)
 {
-    return OCCUPIED | (rgb & ((0xff << (coarseness + 1) / 3 & 0xff) << 16 | (0xff << coarseness / 3 & 0xff) << 8 |
-                              (0xff << (coarseness + 2) / 3 & 0xff)));
+    return OCCUPIED | (rgb & ((0xff << (coarseness + 2) / 3 & 0xff) << 16 | (0xff << coarseness / 3 & 0xff) << 8 |
+                              (0xff << (coarseness + 1) / 3 & 0xff)));
+}
+
+DEVICE void clear_keys(Workspace &w)
+{
+    for (int i = thread_id(); i < GIF_SLOTS; i += GIF_PALETTE_THREADS)
+        w.key[i] = 0;
+    if (!thread_id())
+        w.nb_bins = 0;
+    sync_block();
 }
 
 DEVICE int slot_of(Workspace &w, uint32_t key)
@@ -48,13 +67,35 @@ DEVICE int slot_of(Workspace &w, uint32_t key)
     }
 }
 
+/// A block for each frame. It soon gives up on a filmed one.
+KERNEL(gif_count_colours, GIFArgs, GIF_PALETTE_THREADS)
+{
+    SHARED(Workspace, w);
+
+    clear_keys(w);
+    for (int y = warp_id(); y < a.height && load_live(&w.nb_bins) <= GIF_MAX_COLOURS; y += GIF_PALETTE_THREADS / 32) {
+        for (int x = lane_id(); x < a.width && load_live(&w.nb_bins) <= GIF_MAX_COLOURS; x += 32)
+            if (const uint32_t argb = a.source[block_x()][y * a.pitch + x]; is_opaque(argb))
+                slot_of(w, key_of(argb, 0));
+    }
+    sync_block();
+    if (!thread_id())
+        a.images[block_x()].is_exact = w.nb_bins <= GIF_MAX_COLOURS;
+}
+
 /// Calls visit() for the pixels that need paint, on every nth row, until it returns false.
 template <class Visit> DEVICE void for_needy(const GIFArgs &a, const Rectangle &box, int nth, Visit visit)
 {
     for (int y = warp_id() * nth; y < box.height; y += GIF_PALETTE_THREADS / 32 * nth) {
-        for (int x = lane_id(); x < box.width; x += 32) {
-            const GIFPixel pixel = Record(a, block_x(), box.left + x, box.top + y).load();
+        const auto load = [&](int x) {
+            return Record(a, block_x(), box.left + lesser(x, box.width - 1), box.top + y).load();
+        };
+        GIFPixel next = load(lane_id());
 
+        for (int x = lane_id(); x < box.width; x += 32) {
+            const GIFPixel pixel = next;
+
+            next = load(x + 32);
             if (pixel.need && !visit(pixel))
                 return;
         }
@@ -80,22 +121,18 @@ DEVICE_OUTLINE uint32_t mean_of(const GIFBin *bin)
     return rgb;
 }
 
-/// The finest histogram that fits. Returns its coarseness.
-DEVICE int count_pixels(const GIFArgs &a, Workspace &w, const Rectangle &box, Points &points)
+/// The finest histogram that fits.
+DEVICE void count_pixels(const GIFArgs &a, Workspace &w, const Rectangle &box, Points &points)
 {
     GIFBin *bins = a.bins + block_x() * GIF_SLOTS;
     int coarseness = -1;
     bool fits;
 
+    for (int i = thread_id(); i < GIF_SLOTS; i += GIF_PALETTE_THREADS)
+        bins[i] = {};
     do {
         coarseness++;
-        for (int i = thread_id(); i < GIF_SLOTS; i += GIF_PALETTE_THREADS) {
-            w.key[i] = 0;
-            bins[i] = {};
-        }
-        if (!thread_id())
-            w.nb_bins = 0;
-        sync_block();
+        clear_keys(w);
         for_needy(a, box, 1, [&](const GIFPixel &pixel) {
             slot_of(w, key_of(pixel.target, coarseness));
             return load_live(&w.nb_bins) <= MAX_BINS;
@@ -111,48 +148,60 @@ DEVICE int count_pixels(const GIFArgs &a, Workspace &w, const Rectangle &box, Po
     sync_block();
 #pragma unroll
     for (int n = 0; n < OWN; n++) {
-        const int slot = n * GIF_PALETTE_THREADS + thread_id();
-        const uint64_t weight = load_live(&bins[slot].weight);
+        const int slot = own_slot(n);
+        const uint32_t weight = load_live(&bins[slot].weight); // of at most 2^23 pixels
 
-        points.rgb[n] = weight ? mean_of(&bins[slot]) : w.key[slot] & RGB_BITS;
         points.weight[n] = weight ? weight : !!w.key[slot];
+        w.key[slot] = weight ? mean_of(&bins[slot]) : w.key[slot] & RGB_BITS;
+        points.colour[n] = point_of(w.key[slot]);
     }
-    return coarseness;
 }
 
-/// Each seed is the bin with the most error so far. The palette doubles while that is worth its bytes.
+/**
+ * Each seed is the bin with the most error so far. Weights count to the power 3/4 in that, since a rare colour that is
+ * far off shows more than its share. The palette doubles while that is worth its bytes.
+ */
 DEVICE int seed(const GIFArgs &a, Workspace &w, const Points &points, int &depth)
 {
-    int gap[OWN], count = 0;
+    float gap[OWN], claim[OWN];
+    int count = 0;
 
 #pragma unroll
-    for (int &g : gap)
-        g = 1 << 26;
+    for (int n = 0; n < OWN; n++) {
+        gap[n] = 1 << 26;
+        claim[n] = exact_sqrt((float)points.weight[n] * exact_sqrt(points.weight[n]));
+    }
     for (depth = 2;; depth++) {
         uint64_t error = 0;
 
         for (; count < (1 << depth) - 1; count++) {
-            uint64_t worst = 0;
+            float most = 0;
 
 #pragma unroll
             for (int n = 0; n < OWN; n++)
-                worst = greater(worst, lesser<uint64_t>(points.weight[n] * gap[n], ~0ULL >> 24) << 24 | points.rgb[n]);
-            if (warp_any(worst >> 24) && (worst = ~warp_min(~worst)) && !lane_id())
-                atomic_max(&w.worst[count], worst);
-            sync_block();
-            if (!(worst = w.worst[count]))
-                break;
+                most = greater(most, claim[n] * gap[n]);
+            most = -warp_min(-most);
 #pragma unroll
             for (int n = 0; n < OWN; n++)
-                gap[n] = lesser(gap[n], norm(colour_of(points.rgb[n]) - colour_of(worst)));
+                if (claim[n] * gap[n] == most && most > 0)
+                    atomic_max(&w.worst[count], (uint64_t)bit_cast<uint32_t>(most) << 32 | w.key[own_slot(n)]);
+            sync_block();
+            if (!w.worst[count])
+                break;
+
+            const Colour chosen = point_of(w.worst[count]);
+
+#pragma unroll
+            for (int n = 0; n < OWN; n++)
+                gap[n] = lesser(gap[n], norm(points.colour[n] - chosen));
         }
 #pragma unroll
         for (int n = 0; n < OWN; n++)
-            error += points.weight[n] * gap[n];
-        if (error)
+            error += (uint64_t)points.weight[n] * ((uint32_t)gap[n] + (gap[n] > 0));
+        if ((error = warp_sum(error)) && !lane_id())
             atomic_add(&w.error[depth], error);
         sync_block();
-        if (depth == 8 || w.error[depth] <= (uint64_t)a.tolerance * 64 * 4 * (24 << depth))
+        if (depth == 8 || w.error[depth] <= (uint64_t)tolerance_of(a, block_x()) * GIF_UNIT * (36 << depth))
             return count;
     }
 }
@@ -160,16 +209,32 @@ DEVICE int seed(const GIFArgs &a, Workspace &w, const Points &points, int &depth
 DEVICE void refine(Workspace &w, const Points &points, int count)
 {
     const int own = thread_id();
+    float least[OWN];
+    int nearest[OWN] = {};
 
     if (own < count) {
-        w.colour[own] = shorten(colour_of(w.rgb[own]));
+        w.colour[own] = {point_of(w.rgb[own]), 0};
         w.cluster[own] = {};
     }
     sync_block();
 #pragma unroll
+    for (float &distance : least)
+        distance = 0x1p40F;
+    for (int i = 0; i < count; i++) {
+        const Colour centre = ColourAnd(w.colour[i]).colour;
+
+#pragma unroll
+        for (int n = 0; n < OWN; n++) {
+            const float distance = norm(points.colour[n] - centre);
+
+            nearest[n] = distance < least[n] ? i : nearest[n];
+            least[n] = lesser(least[n], distance);
+        }
+    }
+#pragma unroll
     for (int n = 0; n < OWN; n++)
         if (points.weight[n])
-            add(w.cluster[nearest_of(w.colour, count, colour_of(points.rgb[n]))], points.rgb[n], points.weight[n]);
+            add(w.cluster[nearest[n]], w.key[own_slot(n)], points.weight[n]);
     sync_block();
     if (own < count && w.cluster[own].weight)
         w.rgb[own] = mean_of(&w.cluster[own]);
@@ -189,7 +254,9 @@ KERNEL(gif_choose_palettes, GIFArgs, GIF_PALETTE_THREADS)
         w.worst[own] = 0;
     if (own < 9)
         w.error[own] = 0;
-    const int coarseness = count_pixels(a, w, Rectangle(image.box), points), count = seed(a, w, points, depth);
+    count_pixels(a, w, Rectangle(image.box), points);
+
+    const int count = seed(a, w, points, depth);
 
     if (own < count)
         w.rgb[own] = w.worst[own] & RGB_BITS;
@@ -201,27 +268,50 @@ KERNEL(gif_choose_palettes, GIFArgs, GIF_PALETTE_THREADS)
     if (!own) {
         image.depth = depth;
         image.count = count;
-        image.is_exact = !a.tolerance && !coarseness && !w.error[depth];
     }
 }
 
-/// Painting needs the best that each pixel can get, and has no time to look for it.
+/// Painting needs the best that each pixel can get, and has no time to look for it. |v - p|^2 is |v|^2 + |p|^2 - 2 v.p.
 KERNEL(gif_find_nearest, GIFArgs, CUDA_THREADS)
 {
     struct Palette {
-        Short4 colour[CUDA_THREADS];
+        ColourAnd entry[CUDA_THREADS];
     };
     SHARED(Palette, palette);
     const GIFImage &image = a.images[block_z()];
+    const Rectangle box(image.box);
+    const int x = block_x() * 32 + lane_id(), top = (block_y() * (CUDA_THREADS / 32) + warp_id()) * GIF_NEAREST_ROWS;
+    GIFPixel pixel[GIF_NEAREST_ROWS];
+    Colour target[GIF_NEAREST_ROWS];
+    float least[GIF_NEAREST_ROWS];
 
-    if (thread_id() < image.count)
-        palette.colour[thread_id()] = shorten(colour_of(image.rgb[thread_id()]));
+    if (thread_id() < image.count) {
+        const Colour p = colour_of(image.rgb[thread_id()]);
+
+        palette.entry[thread_id()] = {Colour{} - (p + p), norm(p)};
+    }
     sync_block();
-    if (!Rectangle(image.box).holds(tile_x(), tile_y()))
+    if (x >= box.width || top >= box.height)
         return;
-    const Record record(a, block_z(), tile_x(), tile_y());
-    GIFPixel pixel = record.load();
+#pragma unroll
+    for (int n = 0; n < GIF_NEAREST_ROWS; n++) {
+        pixel[n] = Record(a, block_z(), box.left + x, box.top + lesser(top + n, box.height - 1)).load();
+        target[n] = colour_of(pixel[n].target);
+        least[n] = 0x1p40F;
+    }
+    for (int i = 0, count = image.count; i < count; i++) {
+        const ColourAnd p = palette.entry[i];
 
-    pixel.nearest = nearest_of(palette.colour, image.count, colour_of(pixel.target));
-    record.store(pixel);
+#pragma unroll
+        for (int n = 0; n < GIF_NEAREST_ROWS; n++)
+            least[n] =
+                lesser(least[n], mad(target[n].c[0], p.colour.c[0],
+                                     mad(target[n].c[1], p.colour.c[1], mad(target[n].c[2], p.colour.c[2], p.extra))));
+    }
+#pragma unroll
+    for (int n = 0; n < GIF_NEAREST_ROWS; n++) {
+        pixel[n].nearest = image.is_exact ? 0 : bit_cast<uint32_t>(greater(least[n] + norm(target[n]), 0.0F)) >> 16;
+        if (top + n < box.height)
+            Record(a, block_z(), box.left + x, box.top + top + n).store(pixel[n]);
+    }
 }

@@ -13,16 +13,43 @@
 
 constexpr uint32_t RGB_BITS = 0xffffff;
 
-/// Luma and two colour differences, in 1/16 of a step, scaled by how much errors in each show.
+/// Lightness, blue against yellow and red against green, in 1/16 of a step, scaled by how much errors in each show.
 struct Colour {
-    int c[3];
+    float c[3];
 };
 
-/// Different RGB values never give the same colour.
+/// A square root to 5 digits, by Newton's method. Unlike an exact one it has no branch, and unlike a fast one it never
+/// varies.
+DEVICE float smooth_sqrt(float v)
+{
+    float inverse = bit_cast<float>(0x5f376000 - (bit_cast<uint32_t>(v) >> 1));
+
+#pragma unroll
+    for (int n = 0; n < 2; n++)
+        inverse *= mad(-0.5F * v * inverse, inverse, 1.5F);
+    return v * inverse;
+}
+
+/// By the eye's three kinds of cones, as JPEG XL's XYB; but with squares for light. No two RGB values give the same.
 DEVICE Colour colour_of(uint32_t rgb)
 {
-    const int r = rgb >> 16 & 0xff, g = rgb >> 8 & 0xff, b = rgb & 0xff, y = 5 * r + 9 * g + 2 * b;
-    return {{y, (16 * b - y) >> 1, (16 * r - y) * 11 >> 4}};
+    constexpr float CONES[3][3] = {{0.3F, 0.622F, 0.078F}, {0.23F, 0.692F, 0.078F}, {0.243F, 0.205F, 0.552F}};
+    constexpr int FLARE = 6;
+    float light[3], cone[3];
+
+#pragma unroll
+    for (int k = 0; k < 3; k++) {
+        const float code = (rgb >> (16 - 8 * k) & 0xff) + FLARE;
+
+        light[k] = code * code;
+    }
+#pragma unroll
+    for (int k = 0; k < 3; k++)
+        cone[k] = smooth_sqrt(mad(CONES[k][0], light[0], mad(CONES[k][1], light[1], CONES[k][2] * light[2])));
+
+    const float y = 8 * (cone[0] + cone[1]);
+
+    return {{y, 1.125F * mad(16, cone[2], -y), 84 * (cone[0] - cone[1])}};
 }
 
 DEVICE Colour operator+(const Colour &a, const Colour &b)
@@ -33,34 +60,19 @@ DEVICE Colour operator-(const Colour &a, const Colour &b)
 {
     return {{a.c[0] - b.c[0], a.c[1] - b.c[1], a.c[2] - b.c[2]}};
 }
-DEVICE int norm(const Colour &v) { return v.c[0] * v.c[0] + v.c[1] * v.c[1] + v.c[2] * v.c[2]; }
-DEVICE int weigh(int weight, int distance) { return multiply_high(weight << 24, (uint32_t)distance << 2); }
+/// The conditional operator would choose between their addresses, and so keep them in memory.
+DEVICE Colour pick(bool condition, const Colour a, const Colour b)
+{
+    return {{condition ? a.c[0] : b.c[0], condition ? a.c[1] : b.c[1], condition ? a.c[2] : b.c[2]}};
+}
+
+DEVICE float norm(const Colour &v) { return mad(v.c[2], v.c[2], mad(v.c[1], v.c[1], v.c[0] * v.c[0])); }
 
 /// A colour and one more number, for a single load from shared memory.
-struct alignas(8) Short4 {
-    int16_t c[3], extra;
-
-    DEVICE Colour colour() const { return {{c[0], c[1], c[2]}}; }
+struct alignas(16) ColourAnd {
+    Colour colour;
+    float extra;
 };
-
-DEVICE Short4 shorten(const Colour &v, int extra = 0)
-{
-    return {{(int16_t)v.c[0], (int16_t)v.c[1], (int16_t)v.c[2]}, (int16_t)extra};
-}
-
-/// The first of the nearest.
-DEVICE int nearest_of(const Short4 *palette, int count, const Colour &v)
-{
-    int least = INT32_MAX, best = 0;
-
-#pragma unroll 4
-    for (int i = 0; i < count; i++) {
-        const int distance = norm(Short4(palette[i]).colour() - v);
-        best = distance < least ? i : best;
-        least = lesser(least, distance);
-    }
-    return best;
-}
 
 /// A pixel's record is loaded and stored whole.
 struct Record {
@@ -73,6 +85,10 @@ struct Record {
     DEVICE GIFPixel load() const { return bit_cast<GIFPixel>(Words<2>(*words)); }
     DEVICE void store(const GIFPixel &p) const { *words = bit_cast<Words<2>>(p); }
 };
+
+DEVICE int tolerance_of(const GIFArgs &a, int frame) { return a.images[frame].is_exact ? 0 : a.tolerance; }
+
+DEVICE bool is_opaque(uint32_t argb) { return argb >> 31; }
 
 struct Rectangle {
     int left, top, width, height;

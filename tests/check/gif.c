@@ -6,6 +6,7 @@
  */
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "encoder.h"
@@ -74,8 +75,8 @@ TEST(gif_across_strips_and_dictionaries)
 {
     check_against_model(CLIP(noise_picture(AV_PIX_FMT_RGB32, 110, 90)), 90);
     check_against_model(read_clip(sample("vtest.avi"),
-                                  on_gpu() ? "scale=400:300,format=bgra" : "scale=240:140,format=bgra",
-                                  on_gpu() ? 70 : 2),
+                                  on_gpu() ? "scale=240:180,format=bgra" : "scale=240:140,format=bgra",
+                                  on_gpu() ? 12 : 2),
                         75);
 }
 
@@ -93,6 +94,33 @@ TEST(gif_is_exact_at_quality_100)
     clip[2] = run("hflip", clip[1]);
     for (AVFrame **canvas = check_against_model(clip, 100).canvas + 1, **source = clip + 1; *source;)
         CHECK(is_same(*canvas++, *source++));
+}
+
+/// The first frame's noise is averaged away, so the second changes no target; yet only that one is painted exactly.
+TEST(gif_is_exact_after_faint_noise)
+{
+    AVFrame *clean = new_picture(AV_PIX_FMT_RGB32, 40, 30), *noisy = copy_picture(clean);
+
+    FOR_PIXELS(clean) {
+        put_argb(clean, x, y, 0xff404040 + random_in(0, 5) * 0x20000 + random_in(0, 5) * 0x200 + random_in(0, 5) * 2);
+        put_argb(noisy, x, y, get_argb(clean, x, y) + (x % 4 == y % 4));
+    }
+    CHECK(is_same(check_against_model(CLIP(noisy, clean, clean, clean), 100).canvas[1], clean));
+}
+
+static int by_value(const void *a, const void *b) { return memcmp(a, b, sizeof(Shade)); }
+
+/// Exact frames rely on this. Colours lie closest where blue is dark beside bright red and green.
+TEST(gif_tells_all_colours_apart)
+{
+    const int count = 1 << 18;
+    Shade *all      = scratch(count, sizeof(*all));
+
+    for (int i = 0; i < count; i++)
+        all[i] = shade((0xffff - (i >> 4 & 127) - (i >> 11 << 8)) << 8 | (i & 15));
+    qsort(all, count, sizeof(*all), by_value);
+    for (int i = 1; i < count; i++)
+        CHECK(shade_distance(all[i - 1], all[i]) > 0);
 }
 
 /// A small thing that appears gets colours of its own.

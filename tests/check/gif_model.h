@@ -8,11 +8,15 @@
 #ifndef TESTS_CHECK_GIF_MODEL_H
 #define TESTS_CHECK_GIF_MODEL_H
 
+#include <math.h>
+
+#include "libavutil/intfloat.h"
+
 #include "picture.h"
 
-typedef struct YCC {
-    int c[3];
-} YCC;
+typedef struct Shade {
+    float c[3];
+} Shade;
 
 typedef struct ModelPixel {
     uint32_t target, shadow, canvas; ///< ARGB; 0 is transparent
@@ -31,19 +35,14 @@ typedef struct GIFModel {
     size_t bits;
 } GIFModel;
 
-static inline YCC ycc(uint32_t rgb)
-{
-    const int r = rgb >> 16 & 255, g = rgb >> 8 & 255, b = rgb & 255, y = 5 * r + 9 * g + 2 * b;
+Shade shade(uint32_t rgb);
 
-    return (YCC){{y, (16 * b - y) >> 1, (16 * r - y) * 11 >> 4}};
-}
-
-static inline int64_t ycc_distance(YCC a, YCC b)
+static inline float shade_distance(Shade a, Shade b)
 {
-    int64_t sum = 0;
+    float sum = 0;
 
     for (int k = 0; k < 3; k++)
-        sum += (int64_t)(a.c[k] - b.c[k]) * (a.c[k] - b.c[k]);
+        sum = fmaf(a.c[k] - b.c[k], a.c[k] - b.c[k], sum);
     return sum;
 }
 

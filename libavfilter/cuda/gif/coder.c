@@ -13,6 +13,7 @@
 #include "gif/coder.h"
 #include "gif/syntax.h"
 
+CUDA_KERNEL(gif_count_colours);
 CUDA_KERNEL(gif_analyse);
 CUDA_KERNEL(gif_find_box);
 CUDA_KERNEL(gif_take_box);
@@ -20,8 +21,19 @@ CUDA_KERNEL(gif_choose_palettes);
 CUDA_KERNEL(gif_find_nearest);
 CUDA_KERNEL(gif_paint);
 
-#define BATCH_PIXELS (1 << 24)
-#define STRIP_PIXELS 24576 ///< most of what fills a dictionary, so that the clear code after it costs little
+#define BATCH_PIXELS (1 << 25)
+#define USUAL_LAMBDA 5400
+#define WAVES        3
+#define STRIP_PIXELS 16384 ///< a batch takes as long as a strip; but each strip starts with an empty dictionary
+
+/**
+ * Strips differ much in their time, so a launch has a few times as many as the card holds: the quick ones make room
+ * for the next frames. With no more than that, it is short on a small card too.
+ */
+static int strips_at_once(const CUDADevice *dev)
+{
+    return ff_cuda_at_once(dev, WAVES * (dev->shared_size / (GIF_PAINTER_BYTES + dev->shared_reserve)), INT_MAX);
+}
 
 /// The counters, images and strips lie together, for one download.
 static void place_results(const GIFCoder *c, GIFArgs *a, void *memory)
@@ -45,7 +57,7 @@ int ff_cuda_gif_coder_open(GIFCoder *c, void *log, AVBufferRef *device, int widt
     a->nb_strips    = ff_cuda_blocks(height, a->strip_rows);
     plane           = (size_t)a->pitch * height;
     c->time_base    = time_base;
-    c->batch        = av_clip(BATCH_PIXELS / plane, 1, GIF_MAX_BATCH);
+    c->batch        = av_clip(FFMIN(BATCH_PIXELS / plane, strips_at_once(&c->dev) / a->nb_strips), 1, GIF_MAX_BATCH);
     c->results_size = sizeof(GIFCounters) + c->batch * (sizeof(GIFImage) + a->nb_strips * sizeof(GIFStrip));
     code_bytes      = sizeof(uint32_t) * c->batch * a->nb_strips * GIF_STRIP_WORDS(*a);
     if (!(c->host_results = av_malloc(c->results_size)))
@@ -54,14 +66,14 @@ int ff_cuda_gif_coder_open(GIFCoder *c, void *log, AVBufferRef *device, int widt
     ff_cuda_enter(&c->dev);
     ff_cuda_own_stream(&c->dev);
     a->pixels = ff_cuda_reserve(&c->dev, &c->pixels, c->batch * plane * sizeof(GIFPixel));
-    a->shadow = ff_cuda_reserve(&c->dev, &c->planes, 2 * plane * sizeof(uint32_t) + sizeof(CUDABox));
+    a->shadow = ff_cuda_reserve(&c->dev, &c->planes, 2 * plane * sizeof(uint32_t) + sizeof(GIFPast));
     a->bins   = ff_cuda_reserve(&c->dev, &c->bins, c->batch * sizeof(GIFBin) * GIF_SLOTS);
     a->codes  = ff_cuda_reserve(&c->dev, &c->codes, code_bytes);
     a->packed = ff_cuda_reserve(&c->dev, &c->packed, code_bytes);
     results   = ff_cuda_reserve(&c->dev, &c->results, c->results_size);
     if (c->dev.error >= 0) {
-        a->canvas   = a->shadow + plane;
-        a->disposed = (CUDABox *)(a->canvas + plane);
+        a->canvas = a->shadow + plane;
+        a->past   = (GIFPast *)(a->canvas + plane);
         place_results(c, a, results);
     }
     return ff_cuda_leave(&c->dev, 0);
@@ -74,10 +86,26 @@ void ff_cuda_gif_coder_close(GIFCoder *c)
     av_freep(&c->host_words);
 }
 
+int ff_cuda_gif_lambda(int quality)
+{
+    static const struct {
+        int quality, lambda;
+    } scale[] = {{1, 62000}, {30, 32000}, {55, 14400}, {75, USUAL_LAMBDA}, {85, 1920}, {100, 600}};
+    int i     = 1;
+
+    while (scale[i].quality < quality)
+        i++;
+    return scale[i].lambda + (scale[i - 1].lambda - scale[i].lambda) * (scale[i].quality - quality) /
+                                 (scale[i].quality - scale[i - 1].quality);
+}
+
 void ff_cuda_gif_start(GIFCoder *c, int lambda)
 {
+    const double usual = FFMIN((double)USUAL_LAMBDA / lambda, 1);
+
+    c->args.tolerance = FFMIN(lambda, FFMAX(lambda, USUAL_LAMBDA) / 2); // with more, a fade would go in visible steps
+    c->args.steepness = 2.4e-5 * usual * usual; // where all errors are large, it would only starve the hues
     c->args.lambda    = lambda;
-    c->args.tolerance = lambda > ff_cuda_gif_lambda(100) ? lambda : 0;
     c->nb_submitted   = 0;
 }
 
@@ -95,60 +123,68 @@ static CUDABox required_box(GIFCoder *c, int64_t pts)
 
 int ff_cuda_gif_submit(GIFCoder *c, const GIFPicture *pictures, int count)
 {
-    CUDADevice *dev    = &c->dev;
-    GIFArgs *a         = &c->args;
-    const int frames   = FFMIN(count, c->batch),
-              at_once  = dev->nb_multiprocessors * FFMAX(dev->shared_size / GIF_PAINTER_BYTES, 1);
+    CUDADevice *dev  = &c->dev;
+    GIFArgs *a       = &c->args;
+    const int frames = FFMIN(count, c->batch), at_once = strips_at_once(dev);
     const CUDAGrid one = {ff_cuda_blocks(a->width, CUDA_THREADS / GIF_TILE_H), ff_cuda_blocks(a->height, GIF_TILE_H)};
-    const CUDAGrid all = {one.x, one.y, frames};
+    const CUDAGrid all = {one.x, one.y, frames}, blocks = {frames, .threads = GIF_PALETTE_THREADS};
 
     for (int i = 0; i < FF_ARRAY_ELEMS(a->source); i++)
         a->source[i] = i < count ? pictures[i].argb : NULL;
     ff_cuda_enter(dev);
-    if (!c->nb_submitted)
+    c->running = (GIFBatch){frames, !c->nb_submitted};
+    if (c->running.is_first)
         ff_cuda_clear(dev, c->planes.data, c->planes.size);
     ff_cuda_clear(dev, c->results.data, c->results_size);
+    if (a->lambda == ff_cuda_gif_lambda(100))
+        ff_cuda_launch(dev, &gif_count_colours, blocks, a);
     ff_cuda_launch(dev, &gif_analyse, all, a);
     for (a->frame = 0; a->frame < frames; a->frame++) {
-        a->required = required_box(c, c->running_pts[a->frame] = pictures[a->frame].pts);
+        a->required = required_box(c, c->running.pts[a->frame] = pictures[a->frame].pts);
         ff_cuda_launch(dev, &gif_find_box, one, a);
         ff_cuda_launch(dev, &gif_take_box, one, a);
     }
-    ff_cuda_launch(dev, &gif_choose_palettes, (CUDAGrid){frames, .threads = GIF_PALETTE_THREADS}, a);
-    ff_cuda_launch(dev, &gif_find_nearest, all, a);
-    // A launch has no more strips than run at once, which keeps it short on a small GPU.
+    ff_cuda_launch(dev, &gif_choose_palettes, blocks, a);
+    ff_cuda_launch(dev, &gif_find_nearest,
+                   (CUDAGrid){ff_cuda_blocks(a->width, 32),
+                              ff_cuda_blocks(a->height, CUDA_THREADS / 32 * GIF_NEAREST_ROWS), frames},
+                   a);
     for (int left = frames * a->nb_strips; left > 0; left -= at_once)
         ff_cuda_launch(dev, &gif_paint, (CUDAGrid){FFMIN(left, at_once), .threads = 32}, a);
-    c->nb_running = frames;
     return ff_cuda_leave(dev, 0) < 0 ? dev->error : frames;
 }
 
-static int download(GIFCoder *c, GIFArgs *host)
+int ff_cuda_gif_wait(GIFCoder *c)
 {
-    const int ret = ff_cuda_download(&c->dev, c->host_results, c->results.data, c->results_size);
+    GIFArgs host = c->args;
     size_t size;
 
-    place_results(c, host, c->host_results);
-    if (ret < 0 || !(size = host->counters->words * sizeof(uint32_t)))
-        return ret;
-    av_fast_malloc(&c->host_words, &c->host_words_size, size);
-    return c->host_words ? ff_cuda_download(&c->dev, c->host_words, c->args.packed, size) : AVERROR(ENOMEM);
+    if (!c->running.count)
+        return 0;
+    c->done          = c->running;
+    c->running.count = 0;
+    place_results(c, &host, c->host_results);
+    ff_cuda_enter(&c->dev);
+    if (ff_cuda_download(&c->dev, c->host_results, c->results.data, c->results_size) >= 0 &&
+        (size = host.counters->words * sizeof(uint32_t))) {
+        av_fast_malloc(&c->host_words, &c->host_words_size, size);
+        ff_cuda_fail(&c->dev, c->host_words ? 0 : AVERROR(ENOMEM));
+        ff_cuda_download(&c->dev, c->host_words, c->args.packed, size);
+    }
+    return ff_cuda_leave(&c->dev, 0);
 }
 
-int ff_cuda_gif_collect(GIFCoder *c, AVFifo *chunks)
+int ff_cuda_gif_write(GIFCoder *c, AVFifo *chunks)
 {
-    const int frames = c->nb_running;
+    const int frames = c->done.count;
     GIFArgs host     = c->args;
-    int ret;
+    int ret          = 0;
 
-    if (!frames)
-        return 0;
-    c->nb_running = 0;
-    ff_cuda_enter(&c->dev);
-    ret = ff_cuda_leave(&c->dev, download(c, &host));
+    c->done.count = 0;
+    place_results(c, &host, c->host_results);
     for (int i = 0; i < frames && ret >= 0; i++) {
         const GIFImage *image = &host.images[i];
-        GIFChunk chunk        = {.pts = c->running_pts[i]};
+        GIFChunk chunk        = {.pts = c->done.pts[i]};
 
         if (!image->box.area)
             continue;
@@ -157,12 +193,19 @@ int ff_cuda_gif_collect(GIFCoder *c, AVFifo *chunks)
             &(GIFLayout){image->box, image->disposes, image->depth, image->count, FFMAX(image->count, 1), image->rgb},
             &host.strips[i * host.nb_strips], host.nb_strips, c->host_words);
         ret = chunk.bytes ? 0 : AVERROR(ENOMEM);
-        if (ret >= 0 && !i && c->nb_submitted == frames)
+        if (ret >= 0 && !i && c->done.is_first)
             ret = ff_cuda_gif_add_header(chunk.bytes, host.width, host.height, NULL, 0);
         if (ret < 0 || (ret = av_fifo_write(chunks, &chunk, 1)) < 0)
             av_buffer_unref(&chunk.bytes);
     }
     return ret;
+}
+
+int ff_cuda_gif_collect(GIFCoder *c, AVFifo *chunks)
+{
+    const int ret = ff_cuda_gif_wait(c);
+
+    return ret < 0 ? ret : ff_cuda_gif_write(c, chunks);
 }
 
 AVFifo *ff_cuda_gif_new_chunks(void)

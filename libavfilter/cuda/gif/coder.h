@@ -23,6 +23,11 @@ typedef struct GIFChunk {
     int64_t pts;
 } GIFChunk;
 
+typedef struct GIFBatch {
+    int count, is_first;
+    int64_t pts[GIF_MAX_BATCH];
+} GIFBatch;
+
 typedef struct GIFCoder {
     CUDADevice dev;
     AVRational time_base;
@@ -35,15 +40,12 @@ typedef struct GIFCoder {
     unsigned host_words_size;
 
     int64_t nb_submitted, last_required;
-    int nb_running;
-    int64_t running_pts[GIF_MAX_BATCH];
+    GIFBatch running, done; ///< on the device; on the host, but not yet written
 } GIFCoder;
 
-/// From quality 100 to 1. At the least, frames with few enough colours are exact.
-static inline int ff_cuda_gif_lambda(int quality)
-{
-    return 16 + 8 * (100 - quality) * (100 - quality) / 5;
-}
+/// From quality 100 to 1. Less than the least would hardly help a picture of 255 colours; at that, frames with few
+/// enough colours are exact.
+int ff_cuda_gif_lambda(int quality);
 
 /// Pictures have args.pitch. The coder enters its context by itself.
 int ff_cuda_gif_coder_open(GIFCoder *c, void *log, AVBufferRef *device, int width, int height, AVRational time_base);
@@ -54,13 +56,19 @@ void ff_cuda_gif_start(GIFCoder *c, int lambda);
 
 /**
  * Starts work on the first pictures, up to a batch. The others are looked ahead at, so
- * GIF_LOOK_AHEAD of them must follow unless the clip ends. All must stay until they are collected.
+ * GIF_LOOK_AHEAD of them must follow unless the clip ends. All must stay until they are waited for.
  *
  * @return how many it took
  */
 int ff_cuda_gif_submit(GIFCoder *c, const GIFPicture *pictures, int count);
 
-/// Waits for what was submitted, if anything, and adds its GIFChunks to the queue.
+/// Waits for what was submitted, if anything. The next batch can then run while this one is written.
+int ff_cuda_gif_wait(GIFCoder *c);
+
+/// Adds the GIFChunks of what was waited for to the queue.
+int ff_cuda_gif_write(GIFCoder *c, AVFifo *chunks);
+
+/// Both of those.
 int ff_cuda_gif_collect(GIFCoder *c, AVFifo *chunks);
 
 AVFifo *ff_cuda_gif_new_chunks(void);

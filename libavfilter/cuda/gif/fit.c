@@ -112,6 +112,15 @@ static int64_t fit_quality(Search *s, int lambda)
     return size;
 }
 
+static int quality_of(int lambda)
+{
+    int quality = 100;
+
+    while (ff_cuda_gif_lambda(quality) < lambda)
+        quality--;
+    return quality;
+}
+
 static int refuse(const Search *s, int64_t size)
 {
     // Smaller pictures have more detail in a pixel, so size falls no faster than the width.
@@ -147,8 +156,8 @@ int ff_cuda_gif_fit(GIFCoder *c, const GIFFit *job, AVFifo **chunks)
     if (size >= 0 && !s.best)
         size = refuse(&s, size);
     if (size >= 0) {
-        av_log(c->dev.log, AV_LOG_INFO, "%" PRId64 " bytes, at quality %.0f, with %d of %d frames.\n", s.best_size,
-               100 - sqrt((s.best_lambda - ff_cuda_gif_lambda(100)) * 5.0 / 8), s.count, job->count);
+        av_log(c->dev.log, AV_LOG_INFO, "%" PRId64 " bytes, at quality %d, with %d of %d frames.\n", s.best_size,
+               quality_of(s.best_lambda), s.count, job->count);
         if (s.count < job->count)
             av_log(c->dev.log, AV_LOG_WARNING,
                    "To fit max_size, the frame rate falls from %.3g to %.3g frames/s. A smaller width would keep it.\n",

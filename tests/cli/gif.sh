@@ -71,6 +71,24 @@ test_gif_size_rises_with_quality() {
     sort -cnu sizes
 }
 
+# A change that makes a GIF better should move these figures, and one that makes it worse must have a reason.
+test_gif_is_no_worse_than_it_was() {
+    need_samples
+    while read -r file quality bytes score banding flicker; do
+        stock -flags +bitexact -idct simple -i "$SAMPLES/$file" -an -frames:v 4 -r 25 -c:v ffv1 \
+            -vf settb=1/25,setpts=N,scale=160:-2:flags=lanczos+bitexact+accurate_rnd,format=bgr0,setsar=1 in.mkv
+        ff -i in.mkv -vf convert_cuda=format=bgra -c:v gif_cuda -quality "$quality" out.gif
+        figures="$(wc -c <out.gif) $("$ROOT/tests/gif/faults.sh" "$FFMPEG" out.gif in.mkv 25)"
+        echo "$file $quality $figures"
+        echo "$figures" | awk "{ exit !(\$1 <= $bytes * 1.01 && \$2 >= $score - 0.3 && \$3 <= $banding * 1.02 && \$4 <= $flicker * 1.02) }" ||
+            echo "$file: $figures, and not $bytes $score $banding $flicker" >>worse
+    done <<END
+cockatoo.mp4 75 23528 69.49 1.327 0.2680
+vtest.avi 30 5737 69.17 1.487 0.0473
+END
+    [ ! -e worse ] || fail "$(cat worse)"
+}
+
 BALL="color=orange:s=128x64:r=10:d=0.6,format=rgba,geq=r=250:g=2*X:b=0:a='255*lt(hypot(X-20-15*N,Y-32),16)'"
 
 # sticker.gif is opaque exactly where the ball is.

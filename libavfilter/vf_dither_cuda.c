@@ -5,6 +5,8 @@
  * dither_cuda: CUDA frames to a palette, or to fewer bits.
  */
 
+#include <assert.h>
+
 #include "libavutil/avstring.h"
 #include "libavutil/imgutils.h"
 #include "libavutil/pixdesc.h"
@@ -13,14 +15,13 @@
 #include "colour/yuv.h"
 #include "dither/depth.h"
 #include "dither/palette_auto.h"
+#include "graph/batch.h"
 #include "graph/filter.h"
 #include "video.h"
 
 enum { PALETTE_AUTO, PALETTE_INPUT, PALETTE_FIXED };
 
-/// A batch of the filter's own choosing is full at either of these.
-#define BATCH_SECONDS 0.5
-#define BATCH_PIXELS  (32 << 20)
+static_assert(CUDA_MAX_BATCH <= DIFFUSE_FRAMES, "a batch is one launch");
 
 typedef struct DitherCUDAContext {
     CUDAFilter f;
@@ -28,15 +29,14 @@ typedef struct DitherCUDAContext {
     int mode; ///< -1 for the default
     DitherSettings settings;
     int new_palette;
-    int batch;
+    CUDABatch batch;
     enum AVPixelFormat format;
     CUDADepth depth;
     CUDAAutoPalette automatic;
 
     int source;
-    int may_delay;
     CUDAPalette palette; ///< unless it is automatic
-    DitherJob jobs[DIFFUSE_FRAMES];
+    DitherJob jobs[CUDA_MAX_BATCH];
     CUDADitherer ditherer;
     CUDAPlane panel; ///< has the size of the pictures that are packed
 } DitherCUDAContext;
@@ -91,7 +91,7 @@ static int update(AVFilterContext *ctx)
         return refuse(ctx, "With depth, dither must be blue_noise, bayer or none.");
     if (s->depth.temporal && !s->depth.bits)
         return refuse(ctx, "temporal works only with depth.");
-    if (s->batch > 1 && s->settings.rectangle)
+    if (s->batch.size > 1 && s->settings.rectangle)
         return refuse(ctx, "With diff_mode=rectangle each frame builds on the last. Leave out batch or diff_mode.");
     if (s->settings.faithful && (s->depth.bits || s->settings.three_colours))
         return refuse(
@@ -147,7 +147,7 @@ static int configure(AVFilterContext *ctx)
         f->out_format == AV_PIX_FMT_PAL8 ||
         (f->in[0].has_alpha && av_pix_fmt_desc_get(f->out_format)->flags & AV_PIX_FMT_FLAG_ALPHA);
     s->automatic.palette.count = 0;
-    s->may_delay               = ff_cuda_may_delay(ctx);
+    s->batch.may_delay         = ff_cuda_may_delay(ctx);
     return s->depth.bits ? ff_cuda_depth_check(ctx, &f->in[0], f->out_format, s->depth.bits) : 0;
 }
 
@@ -195,40 +195,28 @@ static void tag_output(AVFilterContext *ctx, const AVFrame *in)
                            AVCOL_RANGE_MPEG);
 }
 
+static int queue_with_auto_palettes(DitherCUDAContext *s)
+{
+    CUDAFilter *f = &s->f;
+    const int new =
+        ff_cuda_auto_palettes(&f->dev, &s->automatic, &s->ditherer, &s->settings, s->jobs, f->nb_held, s->new_palette);
+
+    for (int i = 0; i<f->nb_held &&new> 0; i++)
+        if (new >> i & 1)
+            ff_cuda_set_key(&f->keys, f->held[i], "new_palette", "1");
+    return new;
+}
+
 /// Finishes the batch, and sends it on.
 static int drain(AVFilterContext *ctx)
 {
     DitherCUDAContext *s = ctx->priv;
-    const int ret        = ff_cuda_ditherer_finish(&s->f.dev, &s->ditherer);
+    int ret;
 
-    return ret < 0 ? ret : ff_cuda_filter_release(ctx, s->f.nb_held);
-}
-
-static int is_batch_full(const AVFilterContext *ctx)
-{
-    const DitherCUDAContext *s = ctx->priv;
-    const CUDAFilter *f        = &s->f;
-    const AVFrame *first = f->held[0], *last = f->held[f->nb_held - 1];
-    const double span = ((double)last->pts - first->pts + last->duration) * av_q2d(ctx->inputs[0]->time_base);
-
-    if (ff_cuda_dither_mode(&s->settings)->kind != DITHER_DIFFUSION || s->settings.rectangle)
-        return 1;
-    if (s->batch)
-        return f->nb_held >= s->batch;
-    return !s->may_delay || f->nb_held == DIFFUSE_FRAMES || last->pts == AV_NOPTS_VALUE || span < 0 ||
-           span >= BATCH_SECONDS ||
-           (int64_t)f->nb_held * f->in[0].plane[0].width * f->in[0].plane[0].height >= BATCH_PIXELS;
-}
-
-static int use_auto_palette(DitherCUDAContext *s, const DitherJob *job)
-{
-    CUDAFilter *f = &s->f;
-    const int ret =
-        ff_cuda_auto_palette(&f->dev, &s->automatic, &s->ditherer, &s->settings, &job->argb.current, s->new_palette);
-
-    if (ret > 0)
-        ff_cuda_set_key(&f->keys, f->out_frame, "new_palette", "1");
-    return ret;
+    if ((s->source == PALETTE_AUTO && (ret = queue_with_auto_palettes(s)) < 0) ||
+        (ret = ff_cuda_ditherer_finish(&s->f.dev, &s->ditherer)) < 0)
+        return ret;
+    return ff_cuda_filter_release(ctx, s->f.nb_held);
 }
 
 static int use_given_palette(AVFilterContext *ctx, const AVFrame *frame)
@@ -244,6 +232,8 @@ static int to_palette(AVFilterContext *ctx, const AVFrame *in, const AVFrame *pa
     DitherCUDAContext *s = ctx->priv;
     CUDAFilter *f        = &s->f;
     DitherJob *job       = &s->jobs[f->nb_held];
+    const int waits      = ff_cuda_dither_mode(&s->settings)->kind == DITHER_DIFFUSION && !s->settings.rectangle &&
+                      ff_cuda_batch_has_room(ctx, &s->batch, f->nb_held, in);
     int ret;
 
     tag_output(ctx, in);
@@ -257,12 +247,11 @@ static int to_palette(AVFilterContext *ctx, const AVFrame *in, const AVFrame *pa
     }
     if ((ret = ff_cuda_argb_load(&f->dev, &job->argb, &f->in[0], in, s->settings.rectangle)) < 0)
         return ret;
-    if (s->source == PALETTE_AUTO && (ret = use_auto_palette(s, job)) < 0)
-        return ret;
     if ((ret = ff_cuda_filter_hold(ctx)) < 0)
         return ret;
-    ff_cuda_ditherer_queue(&f->dev, &s->ditherer, job);
-    return is_batch_full(ctx) ? drain(ctx) : 0;
+    if (s->source != PALETTE_AUTO)
+        ff_cuda_ditherer_queue(&f->dev, &s->ditherer, job);
+    return waits ? 0 : drain(ctx);
 }
 
 static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *palette)
@@ -289,6 +278,7 @@ static av_cold int init(AVFilterContext *ctx)
     static const CUDAFilterOps ops = {.configure         = configure,
                                       .filter            = filter,
                                       .drain             = drain,
+                                      .catch_up          = drain,
                                       .update            = update,
                                       .inherit           = inherit,
                                       .second_is_palette = 1};
@@ -337,7 +327,7 @@ static const AVOption dither_cuda_options[] = {
     { "depth", "use no palette, but cut each component to this many bits; 0 for off", OFFSET(depth.bits), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 16, CUDA_OPTION },
     { "temporal", "with depth, move the pattern by each frame's timestamp", OFFSET(depth.temporal), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
     { "three_colors", "let yliluoma1 also mix three colours in a 2x2 pattern", OFFSET(settings.three_colours), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
-    { "batch", "frames that error diffusion takes at once: faster, but later; 0 chooses, and 1 adds no delay", OFFSET(batch), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, DIFFUSE_FRAMES, CUDA_OPTION },
+    { "batch", "frames that error diffusion takes at once: faster, but later; 0 chooses, and 1 adds no delay", OFFSET(batch.size), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, CUDA_MAX_BATCH, CUDA_OPTION },
     { "faithful", "keep light and hue with few colours", OFFSET(settings.faithful), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_COMMAND },
     { "pack", "give software gray frames of indices packed to this many bits: 1, 2, 4 or 8; 0 for off", OFFSET(ditherer.pack), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, 8, CUDA_OPTION },
     { NULL }

@@ -5,12 +5,15 @@
  * framediff_cuda: motion, duplicates, freezes and cuts in CUDA frames.
  */
 
+#include <assert.h>
+
 #include "libavutil/imgutils.h"
 #include "libavutil/mem.h"
 #include "libavutil/pixdesc.h"
 
 #include "colour/yuv.h"
 #include "core/orientation.h"
+#include "graph/batch.h"
 #include "graph/filter.h"
 #include "graph/stats_file.h"
 #include "motion/gate.h"
@@ -37,7 +40,10 @@ typedef struct History {
     int zones_width, zones_height; ///< of the first picture that had zones
 } History;
 
-/// The held frames are those that the gate keeps waiting, and then those that wait for the verdict on a cut.
+static_assert(CUDA_MAX_BATCH <= FRAMEDIFF_BATCH && FRAMEDIFF_BATCH <= MODEL_TURNS, "a batch is one fetch");
+
+/// The held frames are those that the gate keeps waiting, then those that wait for the verdict on a cut, and then the
+/// batch.
 typedef struct FrameDiffCUDAContext {
     CUDAFilter f;
     int planes, dilate, empty_scene, closes_gaps, finds_transitions;
@@ -45,6 +51,7 @@ typedef struct FrameDiffCUDAContext {
     char *ignore, *watch, *name;
     uint8_t color[4];
 
+    CUDABatch batch;
     MotionMeter meter;
     MotionShots shots;
     MotionReport report;
@@ -112,8 +119,9 @@ static int configure(AVFilterContext *ctx)
     s->f.sizes_may_differ = s->empty_scene; // after the first size, the scene is no longer used
     s->h.gate.capacity = s->shots.capacity = av_clip64(MAX_HELD_BYTES / bytes, 1, MAX_HELD_FRAMES);
     s->report = (MotionReport){&s->f.keys, s->h.events_file.file, s->h.events_file.appends, s->name, s->h.latest.time};
-    s->zones_changed = 1;
-    s->has_started   = 0;
+    s->batch.may_delay = ff_cuda_may_delay(ctx) && s->shots.cuts.ratio && !s->h.events_file.appends;
+    s->zones_changed   = 1;
+    s->has_started     = 0;
     return s->meter.ref == REF_INPUT && !s->f.nb_taken ? check_formats(ctx) : 0;
 }
 
@@ -162,7 +170,7 @@ static int send_frames(AVFilterContext *ctx, const GateOrder *order)
 static int decide(AVFilterContext *ctx, const MotionFigures *figures, const Transition *cut)
 {
     FrameDiffCUDAContext *s = ctx->priv;
-    AVFrame *frame          = s->f.held[s->f.nb_held - s->shots.count - 1];
+    AVFrame *frame          = s->f.held[s->f.nb_held - s->meter.nb_pending - s->shots.count - 1];
     EventNews news          = {0};
     GateOrder order;
     int ret = 0;
@@ -198,11 +206,52 @@ static int decide_what_is_known(AVFilterContext *ctx)
     return ret;
 }
 
+static void report_freeze(FrameDiffCUDAContext *s, AVFrame *frame, const MotionFigures *figures)
+{
+    const FreezeNews news = ff_cuda_freezes_step(&s->h.freezes, figures);
+
+    ff_cuda_report_freeze(&s->report, frame, &news);
+}
+
+/// Waits for the batch's figures, and takes its frames on from there.
+static int read_batch(AVFilterContext *ctx, const MeterJob *newest)
+{
+    FrameDiffCUDAContext *s = ctx->priv;
+    CUDAFilter *f           = &s->f;
+    MotionMeter *m          = &s->meter;
+    int ret                 = 0;
+
+    while (m->nb_pending && ret >= 0) {
+        AVFrame *frame = f->held[f->nb_held - m->nb_pending];
+        MotionFigures figures;
+
+        if ((ret = ff_cuda_meter_read(&f->dev, m, newest, &figures)) < 0)
+            break;
+        if (figures.is_measured) {
+            ff_cuda_report_figures(&s->report, frame, &figures, m->max_regions ? &m->regions : NULL);
+            report_freeze(s, frame, &figures);
+            if (figures.has_relearned)
+                ff_cuda_set_key(&f->keys, frame, "relearned", "1");
+            ff_cuda_fail(&f->dev, ff_cuda_stamp_new(frame, CUDA_REGIONS, ctx->name));
+        }
+        if ((ret = ff_cuda_shots_add(&f->dev, &s->shots, &figures)) >= 0)
+            ret = decide_what_is_known(ctx);
+    }
+    return ret;
+}
+
+static int catch_up(AVFilterContext *ctx)
+{
+    return read_batch(ctx, NULL);
+}
+
 static int drain(AVFilterContext *ctx)
 {
     FrameDiffCUDAContext *s = ctx->priv;
-    int ret;
+    int ret                 = catch_up(ctx);
 
+    if (ret < 0)
+        return ret;
     ff_cuda_shots_end(&s->shots);
     if ((ret = decide_what_is_known(ctx)) >= 0)
         drop_frames(ctx, ff_cuda_gate_clear(&s->h.gate));
@@ -297,26 +346,19 @@ static int prepare_output(AVFilterContext *ctx, MeterJob *job)
     return av_dict_set(&f->out_frame->metadata, CUDA_LAB_KEY, NULL, 0);
 }
 
-static void report_freeze(FrameDiffCUDAContext *s)
-{
-    const FreezeNews news = ff_cuda_freezes_step(&s->h.freezes, &s->h.latest);
-
-    ff_cuda_report_freeze(&s->report, s->f.out_frame, &news);
-}
-
 static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second)
 {
     FrameDiffCUDAContext *s = ctx->priv;
     CUDAFilter *f           = &s->f;
     MotionMeter *m          = &s->meter;
     MotionFigures *figures  = &s->h.latest;
-    MeterJob job = {&f->in[0], in, &f->in[!!second], &f->out, &s->zones.watch}; // without a partner, it is its own
-    int ret;
+    MeterJob job            = {&f->in[0], in, &f->in[!!second], &f->out}; // without a partner, it is its own
+    int waits, ret;
 
     *figures = start_figures(ctx, in);
     if (ctx->is_disabled) {
         end_event(s);
-        report_freeze(s);
+        report_freeze(s, f->out_frame, figures);
         f->out_frame->pts = ff_cuda_gaps_close(&s->h.gaps, f->out_frame->pts);
         f->shortened      = s->h.gaps.total;
         return restart(ctx, &job, NULL);
@@ -327,24 +369,19 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
         draw_zones(ctx, in);
     if (second && (m->ref == REF_INPUT || f->nb_taken == 1))
         ff_cuda_warn_of_mismatch(ctx, in, second);
-    if ((figures->is_first && (ret = restart(ctx, &job, second)) < 0) ||
-        (ret = ff_cuda_meter_measure(&f->dev, m, &job, figures)) < 0)
+    if (figures->is_first && (ret = restart(ctx, &job, second)) < 0)
         return ret;
-    if ((figures->is_measured = m->ref != REF_INPUT || second)) {
-        figures->number++;
-        ff_cuda_report_figures(&s->report, f->out_frame, figures, m->max_regions ? &m->regions : NULL);
-        report_freeze(s);
-        if (figures->has_relearned)
-            ff_cuda_set_key(&f->keys, f->out_frame, "relearned", "1");
-        ff_cuda_fail(&f->dev, ff_cuda_stamp_new(f->out_frame, CUDA_REGIONS, ctx->name));
-    }
-    if ((ret = ff_cuda_filter_hold(ctx)) < 0 ||
-        (ret = ff_cuda_shots_add(&f->dev, &s->shots, figures, in, job.image,
-                                 m->ref == REF_INPUT ? NULL : &m->previous)) < 0)
+    figures->is_measured = m->ref != REF_INPUT || second;
+    figures->number += figures->is_measured;
+    waits = ff_cuda_batch_has_time(ctx, &s->batch, m->nb_pending, in) && ff_cuda_meter_may_wait(m, figures);
+    if ((ret = ff_cuda_filter_hold(ctx)) < 0 || (ret = ff_cuda_meter_measure(&f->dev, m, &job, figures, waits)) < 0 ||
+        (ret = ff_cuda_shots_see(&f->dev, &s->shots, figures->time, in, job.image,
+                                 m->ref == REF_INPUT ? NULL : &m->previous, waits)) < 0 ||
+        (!waits && (ret = read_batch(ctx, &job)) < 0))
         return ret;
     if (figures->is_measured)
-        ff_cuda_meter_advance(&f->dev, m, &job, figures);
-    return (ret = decide_what_is_known(ctx)) < 0 ? ret : ff_cuda_filter_detach(ctx, in);
+        ff_cuda_meter_advance(&f->dev, m, &job);
+    return ff_cuda_filter_detach(ctx, in);
 }
 
 static av_cold int init(AVFilterContext *ctx)
@@ -352,6 +389,7 @@ static av_cold int init(AVFilterContext *ctx)
     static const CUDAFilterOps ops = {.configure     = configure,
                                       .filter        = filter,
                                       .drain         = drain,
+                                      .catch_up      = catch_up,
                                       .end           = end,
                                       .update        = update,
                                       .inherit       = inherit,
@@ -374,6 +412,7 @@ static av_cold int init(AVFilterContext *ctx)
         m->max_regions = is_plain ? 0 : DEFAULT_REGIONS;
     if (m->ref == REF_MODEL && m->output == OUTPUT_DIFF)
         m->output = OUTPUT_MASK;
+    m->watched       = &s->zones.watch;
     s->f.finds_boxes = 1;
     s->h.gate.drops |= s->h.gate.pre_roll || s->h.gate.post_roll || s->closes_gaps;
     if (!(m->previous_frame = av_frame_alloc()) || ff_cuda_gate_init(&s->h.gate) < 0 ||
@@ -458,6 +497,7 @@ static const AVOption framediff_cuda_options[] = {
     { "interval",    "with live, how often motion that goes on is told of; 0 for never", OFFSET(h.events.interval), AV_OPT_TYPE_DURATION, { .i64 = 60 * AV_TIME_BASE }, 0, INT64_MAX, CUDA_COMMAND },
     CUDA_PAIRING_OPTIONS,
     { "transitions", "also find fades, dissolves and wipes, for which frames wait 3.5 s", OFFSET(finds_transitions), AV_OPT_TYPE_BOOL, { .i64 = 0 }, 0, 1, CUDA_OPTION },
+    { "batch",       "with ref=previous or model, frames whose figures are fetched at once: faster on a busy card, but later; 0 chooses, and 1 adds no delay", OFFSET(batch.size), AV_OPT_TYPE_INT, { .i64 = 0 }, 0, CUDA_MAX_BATCH, CUDA_OPTION },
     { NULL }
 };
 

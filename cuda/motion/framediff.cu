@@ -145,6 +145,28 @@ template <class T> DEVICE void difference(const FrameDiffArgs &a)
 KERNEL(framediff_8, FrameDiffArgs, TILE_MAX_THREADS) { difference<uint8_t>(a); }
 KERNEL(framediff_16, FrameDiffArgs, TILE_MAX_THREADS) { difference<uint16_t>(a); }
 
+template <class T> DEVICE void drift(const DriftArgs &a)
+{
+    const FrameDiffJob &job = a.sums.job[block_z()];
+    Tile<T> tile(job.frame, 0);
+    uint64_t before = 0;
+
+    if (!tile.exists)
+        return;
+#pragma unroll
+    for (const uint64_t sad : a.before->sad)
+        before += sad >> a.shift;
+#pragma unroll
+    for (int i = 0; i < TILE_WARP_ROWS; i++)
+        if (before > a.most_still && tile.owns(i))
+            vector_at(job.reference, tile.x, tile.y + i) =
+                vector_at(a.previous[block_z()], tile.x, tile.y + i) ^ splat(0);
+    add_differences(tile, job, &a.sums.totals->sad[block_z()]);
+}
+
+KERNEL(sum_drift_8, DriftArgs, CUDA_THREADS) { drift<uint8_t>(a); }
+KERNEL(sum_drift_16, DriftArgs, CUDA_THREADS) { drift<uint16_t>(a); }
+
 KERNEL(measure_mask, MeasureArgs, CUDA_THREADS)
 {
     const int i = global_id();

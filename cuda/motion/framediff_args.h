@@ -40,6 +40,15 @@ typedef struct FrameDiffArgs {
     FrameDiffTotals *clear; ///< FRAMEDIFF_COMPARISONS of them are zeroed, for the next frame
 } FrameDiffArgs;
 
+/// Sums the differences from the last frame that was not still, where the host does not yet know which that is.
+typedef struct DriftArgs {
+    FrameDiffArgs sums;            ///< its reference is that frame, as of the frame before
+    CUDAPlane previous[4];         ///< replaces the reference, unless it was still
+    const FrameDiffTotals *before; ///< its own drift,
+    uint64_t most_still;           ///< and the sum over all planes up to which that is still
+    int shift;
+} DriftArgs;
+
 typedef struct MeasureArgs {
     CUDAMask mask;
     CUDABox *changed;

@@ -65,6 +65,11 @@ together() {
     for pid in $pids; do wait "$pid"; done
 }
 
+# print_rate STREAMS: of the row that has just run. The first row is NVDEC alone.
+print_rate() {
+    awk "BEGIN { printf \"%-48s %6d %6.2f\\n\", \"$row\", $1 * 1640000 / $took, $took / ${alone:=$took} }"
+}
+
 # pipelines JOBS RUNS FILTERS...
 pipelines() {
     count=$1 repeats=$2
@@ -77,7 +82,29 @@ pipelines() {
     for row in null "$@"; do
         # shellcheck disable=SC2086 # filters, then options
         took=$(nvdec -i "$camera" -an -vf $row -f null - && median "$repeats" together "$count" $row)
-        awk "BEGIN { printf \"%-48s %6d %6.2f\\n\", \"$row\", $count * 1640000 / $took, $took / ${alone:=$took} }"
+        print_rate "$count"
+    done
+}
+
+# in_one_process FILTERS
+in_one_process() {
+    inputs='' outputs=''
+    for n in $(seq 0 31); do
+        inputs="$inputs -hwaccel cuda -hwaccel_output_format cuda -i long.mp4"
+        outputs="$outputs -map $n:v -vf $1 -f null -"
+    done
+    # shellcheck disable=SC2086 # lists of options
+    ff $inputs $outputs
+}
+
+streams() {
+    echo
+    echo "32 streams of 1640 frames in one process, likewise."
+    ff -stream_loop 39 -i "$camera" -an -c copy long.mp4
+    alone=''
+    for row in null framediff_cuda=ref=model; do
+        took=$(nvdec -i "$camera" -an -vf $row -f null - && median 1 in_one_process $row)
+        print_rate 32
     done
 }
 
@@ -124,5 +151,6 @@ set -- dither_cuda 'convert_cuda=640:format=bgra -c:v gif_cuda' boxblur_cuda=8 r
 set -- "$@" split,ssimulacra2_cuda ${models:+"convert_cuda=format=nv12,facedetect_cuda=$models/yunet.onnx,redact_cuda"}
 case $part in '' | -nvdec) pipelines 1 3 "$@" dither_cuda=batch=1 ;; esac
 case $part in '' | -jobs) pipelines 4 1 "$@"; pipelines 8 1 "$@" ;; esac
+case $part in '' | -streams) streams ;; esac
 case $part in '' | -gif) gifs ;; esac
 case $part in '' | -stock) stock_filters ;; esac

@@ -2,7 +2,7 @@
 # Usage: tests/bench/run.sh KIT [PATTERN]
 # The benchmark: the filters one by one, then whole commands. A pattern picks
 # rows of the first part; "commands" picks the second, and commands-start,
-# commands-nvdec, commands-jobs, commands-gif or commands-stock a part of it.
+# commands-nvdec, commands-jobs, commands-streams, commands-gif or commands-stock a part of it.
 set -eu
 
 kit=$(realpath "$1")

@@ -12,18 +12,6 @@
 
 #define FRAMES 21
 
-static void check_same_frames(const Graph *batched, const Graph *single)
-{
-    CHECK(batched->error >= 0 && single->error >= 0 && batched->count == single->count && single->count);
-    for (int i = 0; i < single->count; i++) {
-        const AVFrame *a = batched->out[i], *b = single->out[i];
-
-        check_same(a, b);
-        CHECK(a->pts == b->pts && a->colorspace == b->colorspace && a->color_range == b->color_range &&
-              av_dict_count(a->metadata) == av_dict_count(b->metadata));
-    }
-}
-
 /// Scenes of a few frames, which differ in brightness, tags and sometimes size.
 static AVFrame *const *random_scenes(int frames)
 {
@@ -60,7 +48,7 @@ TEST(dither_batches_as_single_frames)
 
         for (int i = ONE_OF(1, 3, FRAMES + 3); i--;) // the palettes end before the clip, or after it
             palettes[i] = random_palette(5);
-        check_same_frames(run_clips(text("%s:batch=%d", filter, ONE_OF(2, 3, 16)), clip, second),
+        check_same_output(run_clips(text("%s:batch=%d", filter, ONE_OF(2, 3, 16)), clip, second),
                           run_clips(filter, clip, second));
         release();
     }
@@ -68,9 +56,10 @@ TEST(dither_batches_as_single_frames)
 
 TEST(dither_batches_follow_commands)
 {
-    static const char *const commands[][2] = {
-        {"strength", "0.5"}, {"palette", "gray4"}, {"dither", "bayer"}, {"dither", "atkinson"}, {"dither", "knoll"}};
-    const AVFrame *like = new_picture(AV_PIX_FMT_NV12, 6, 4);
+    static const char *const commands[][2] = {{"palette", "auto"},    {"new", "1"},         {"new", "0"},
+                                              {"strength", "0.5"},    {"palette", "gray4"}, {"dither", "bayer"},
+                                              {"dither", "atkinson"}, {"dither", "knoll"}};
+    const AVFrame *like                    = new_picture(AV_PIX_FMT_NV12, 6, 4);
     Graph *g[2] = {open_graph("dither_cuda=cga:batch=4", like, NULL), open_graph("dither_cuda=cga", like, NULL)};
 
     for (int n = 0; n < 3 * FF_ARRAY_ELEMS(commands); n++) {
@@ -81,7 +70,7 @@ TEST(dither_batches_follow_commands)
             send_frame(g[i], 0, in);
         }
     }
-    check_same_frames(g[0], g[1]);
+    check_same_output(end_graph(g[0]), end_graph(g[1]));
 }
 
 TEST(dither_batches_hold_frames_no_longer_than_asked)
@@ -109,5 +98,5 @@ TEST(dither_batches_wait_for_late_palettes)
     send_frame(g, 0, NULL);
     for (int n = 0; n < 3; n++)
         send_frame(g, 1, palette);
-    check_same_frames(g, run_clips("dither_cuda=palette=input", CLIP(in, in, in), CLIP(palette)));
+    check_same_output(g, run_clips("dither_cuda=palette=input", CLIP(in, in, in), CLIP(palette)));
 }

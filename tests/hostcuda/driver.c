@@ -25,7 +25,7 @@
 /// Whatever the driver hands out.
 typedef struct Object {
     struct Object *next;
-    enum Kind { CONTEXT, MEMORY, MODULE, STREAM } kind;
+    enum Kind { CONTEXT, MEMORY, MODULE, STREAM, EVENT } kind;
     struct Object *context;
     char *data; ///< memory, or PTX
     size_t size;
@@ -104,7 +104,8 @@ static Object **find(enum Kind kind, const void *handle, size_t size)
             hostcuda_die("an object is used in another context than its own");
         return link;
     }
-    hostcuda_die("%p is not a live %s", handle, (const char *[]){"context", "allocation", "module", "stream"}[kind]);
+    hostcuda_die("%p is not a live %s", handle,
+                 (const char *[]){"context", "allocation", "module", "stream", "event"}[kind]);
 }
 
 static void destroy(Object **link)
@@ -419,6 +420,36 @@ API(cuStreamSynchronize, CUstream stream)
     NEED_CONTEXT();
     drain(stream, 0, result);
     return result;
+}
+
+API(cuEventCreate, CUevent *event, unsigned flags)
+{
+    ENTER();
+    NEED_CONTEXT();
+    *event = (CUevent)create(EVENT, need(calloc(1, sizeof(CUstream))), 0);
+    return CUDA_SUCCESS;
+}
+
+API(cuEventDestroy_v2, CUevent event)
+{
+    ENTER_RELEASE();
+    destroy(find(EVENT, event, 0));
+    return result;
+}
+
+API(cuEventRecord, CUevent event, CUstream stream)
+{
+    ENTER();
+    *(CUstream *)(*find(EVENT, event, 0))->data = stream;
+    return CUDA_SUCCESS;
+}
+
+/// The other stream's work is done now, and all else stays deferred.
+API(cuStreamWaitEvent, CUstream stream, CUevent event, unsigned flags)
+{
+    ENTER();
+    drain(*(CUstream *)(*find(EVENT, event, 0))->data, 0, 0);
+    return CUDA_SUCCESS;
 }
 
 API(cuModuleLoadData, CUmodule *module, const void *ptx)

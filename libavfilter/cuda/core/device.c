@@ -69,6 +69,12 @@ void ff_cuda_device_close(CUDADevice *dev)
     ff_cuda_enter(dev);
     // Kernels that use these modules may still be queued.
     CHECK_CU(cuStreamSynchronize(dev->stream));
+    if (dev->aside) {
+        CHECK_CU(cuStreamSynchronize(dev->aside));
+        CHECK_CU(cuStreamDestroy(dev->aside));
+    }
+    if (dev->event)
+        CHECK_CU(cuEventDestroy(dev->event));
     if (dev->stream != dev->hwctx->stream)
         CHECK_CU(cuStreamDestroy(dev->stream));
     for (const CUDABuffer *buffer = dev->buffers; buffer; buffer = buffer->next)
@@ -102,6 +108,22 @@ void ff_cuda_own_stream(CUDADevice *dev)
 
     if (TRY(cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING)) >= 0)
         dev->stream = stream;
+}
+
+void ff_cuda_branch(CUDADevice *dev)
+{
+    if (!dev->aside) {
+        TRY(cuStreamCreate(&dev->aside, CU_STREAM_NON_BLOCKING));
+        TRY(cuEventCreate(&dev->event, CU_EVENT_DISABLE_TIMING));
+    }
+    FFSWAP(CUstream, dev->stream, dev->aside);
+    TRY(cuEventRecord(dev->event, dev->aside));
+    TRY(cuStreamWaitEvent(dev->stream, dev->event, 0));
+}
+
+void ff_cuda_end_branch(CUDADevice *dev)
+{
+    FFSWAP(CUstream, dev->stream, dev->aside);
 }
 
 int ff_cuda_wait(CUDADevice *dev)
@@ -161,6 +183,15 @@ int ff_cuda_download(CUDADevice *dev, void *dst, const void *src, size_t size)
 {
     TRY(cuMemcpyDtoHAsync(dst, (CUdeviceptr)src, size, dev->stream));
     return ff_cuda_wait(dev);
+}
+
+int ff_cuda_download_aside(CUDADevice *dev, void *dst, const void *src, size_t size)
+{
+    ff_cuda_branch(dev);
+    ff_cuda_wait(dev); // the copy would hold the driver's lock while it waits
+    ff_cuda_download(dev, dst, src, size);
+    ff_cuda_end_branch(dev);
+    return dev->error;
 }
 
 static CUDA_MEMCPY2D copy_from(const CUDAPlane *src, int dst_pitch)

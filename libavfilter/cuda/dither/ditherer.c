@@ -333,15 +333,18 @@ int ff_cuda_ditherer_finish(CUDADevice *dev, CUDADitherer *d)
     return dev->error;
 }
 
-int ff_cuda_ditherer_mse(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb, double *mse)
+int ff_cuda_ditherer_mse(CUDADevice *dev, CUDADitherer *d, const DitherJob *jobs, int count, double *mse)
 {
-    const PaletteErrorArgs args = {lookup_for(dev, d, argb), *argb, ff_cuda_reserve(dev, &d->mse, sizeof(uint64_t))};
-    uint64_t sum                = 0;
-    int ret;
+    const int width = jobs->argb.current.width, height = jobs->argb.current.height;
+    uint64_t sums[DIFFUSE_FRAMES] = {0}, *on_device = ff_cuda_reserve(dev, &d->mse, sizeof(sums));
 
-    ff_cuda_clear(dev, args.sum, sizeof(sum));
-    ff_cuda_launch(dev, &sum_palette_error, ff_cuda_run_grid(argb->width, argb->height), &args);
-    ret  = ff_cuda_download(dev, &sum, args.sum, sizeof(sum));
-    *mse = (double)sum / argb->width / argb->height;
-    return ret;
+    ff_cuda_clear(dev, on_device, sizeof(sums));
+    for (int i = 0; i < count && dev->error >= 0; i++)
+        ff_cuda_launch(
+            dev, &sum_palette_error, ff_cuda_run_grid(width, height),
+            &(PaletteErrorArgs){lookup_for(dev, d, &jobs[i].argb.current), jobs[i].argb.current, on_device + i});
+    ff_cuda_download(dev, sums, on_device, sizeof(sums));
+    for (int i = 0; i < count; i++)
+        mse[i] = (double)sums[i] / width / height;
+    return dev->error;
 }

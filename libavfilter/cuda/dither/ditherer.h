@@ -57,7 +57,7 @@ void ff_cuda_ditherer_queue(CUDADevice *dev, CUDADitherer *d, DitherJob *job);
 /// Dithers the queued pictures, and writes their frames.
 int ff_cuda_ditherer_finish(CUDADevice *dev, CUDADitherer *d);
 
-/// The mean squared RGB distance from the pixels to their nearest colours.
-int ff_cuda_ditherer_mse(CUDADevice *dev, CUDADitherer *d, const CUDAPlane *argb, double *mse);
+/// For each job, the mean squared RGB distance from its pixels to their nearest colours.
+int ff_cuda_ditherer_mse(CUDADevice *dev, CUDADitherer *d, const DitherJob *jobs, int count, double *mse);
 
 #endif /* AVFILTER_CUDA_DITHER_DITHERER_H */

@@ -32,23 +32,33 @@ static int remake(CUDADevice *dev, CUDAAutoPalette *a, const DitherSettings *set
     return ret;
 }
 
-int ff_cuda_auto_palette(CUDADevice *dev, CUDAAutoPalette *a, CUDADitherer *ditherer, const DitherSettings *settings,
-                         const CUDAPlane *argb, int force)
+/// Tries the palette on all the pictures that it may get, so that there is one wait for them.
+static int try_on(CUDADevice *dev, const CUDAAutoPalette *a, CUDADitherer *ditherer, const DitherSettings *settings,
+                  const DitherJob *jobs, int count, double *mse)
 {
-    double mse;
-    int ret;
+    const int ret = ff_cuda_ditherer_set(dev, ditherer, &a->palette, settings);
 
-    if (a->palette.count && !force) {
-        if ((ret = ff_cuda_ditherer_set(dev, ditherer, &a->palette, settings)) < 0 ||
-            (ret = ff_cuda_ditherer_mse(dev, ditherer, argb, &mse)) < 0)
-            return ret;
-        av_log(dev->log, AV_LOG_DEBUG, "mse %.1f, and %.1f when made\n", mse, a->mse_when_made);
-        if (mse <= DRIFT_FACTOR * a->mse_when_made + UNNOTICED)
-            return 0;
-    }
-    if ((ret = remake(dev, a, settings, argb)) < 0 ||
-        (ret = ff_cuda_ditherer_set(dev, ditherer, &a->palette, settings)) < 0)
+    return ret < 0 ? ret : ff_cuda_ditherer_mse(dev, ditherer, jobs, count, mse);
+}
+
+int ff_cuda_auto_palettes(CUDADevice *dev, CUDAAutoPalette *a, CUDADitherer *ditherer, const DitherSettings *settings,
+                          DitherJob *jobs, int count, int force)
+{
+    double mse[DIFFUSE_FRAMES] = {0};
+    int new                    = 0, ret;
+
+    if (a->palette.count && !force && (ret = try_on(dev, a, ditherer, settings, jobs, count, mse)) < 0)
         return ret;
-    ret = ff_cuda_ditherer_mse(dev, ditherer, argb, &a->mse_when_made);
-    return ret < 0 ? ret : 1;
+    for (int i = 0; i < count; i++) {
+        av_log(dev->log, AV_LOG_DEBUG, "mse %.1f, and %.1f when made\n", mse[i], a->mse_when_made);
+        if (!a->palette.count || force || mse[i] > DRIFT_FACTOR * a->mse_when_made + UNNOTICED) {
+            if ((ret = remake(dev, a, settings, &jobs[i].argb.current)) < 0 ||
+                (ret = try_on(dev, a, ditherer, settings, jobs + i, force ? 1 : count - i, mse + i)) < 0)
+                return ret;
+            a->mse_when_made = mse[i];
+            new |= 1 << i;
+        }
+        ff_cuda_ditherer_queue(dev, ditherer, &jobs[i]);
+    }
+    return new;
 }

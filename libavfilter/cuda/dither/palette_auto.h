@@ -20,8 +20,8 @@ typedef struct CUDAAutoPalette {
     double mse_when_made;
 } CUDAAutoPalette;
 
-/// Sets the ditherer up for a frame. Returns 1 if it needed, or was forced to have, a new palette.
-int ff_cuda_auto_palette(CUDADevice *dev, CUDAAutoPalette *a, CUDADitherer *ditherer, const DitherSettings *settings,
-                         const CUDAPlane *argb, int force);
+/// Queues the jobs, each with its palette. Returns a bit for each that needed, or was forced to have, a new one.
+int ff_cuda_auto_palettes(CUDADevice *dev, CUDAAutoPalette *a, CUDADitherer *ditherer, const DitherSettings *settings,
+                          DitherJob *jobs, int count, int force);
 
 #endif /* AVFILTER_CUDA_DITHER_PALETTE_AUTO_H */

@@ -286,6 +286,8 @@ int ff_cuda_filter_command(AVFilterContext *ctx, const char *cmd, const char *ar
 
     if (!av_opt_find(f, cmd, NULL, AV_OPT_FLAG_RUNTIME_PARAM, 0))
         return AVERROR(ENOSYS);
+    if (f->nb_held && f->ops->catch_up && (ret = end_step(ctx, begin_step(f) ? f->ops->catch_up(ctx) : 0)) < 0)
+        return ret;
     if ((ret = av_opt_get(f, cmd, AV_OPT_ALLOW_NULL, &old)) < 0)
         return ret;
     ret = ff_filter_process_command(ctx, cmd, arg, res, res_len, flags);

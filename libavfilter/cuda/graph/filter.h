@@ -38,6 +38,9 @@ typedef struct CUDAFilterOps {
     /// For a filter that holds frames: must release or discard them all.
     int (*drain)(AVFilterContext *ctx);
 
+    /// Optional: finishes a batch, before a command changes the options that its frames came under.
+    int (*catch_up)(AVFilterContext *ctx);
+
     /**
      * Optional: called once, after drain(). It may make a last output frame. An error fails the job.
      *

@@ -14,6 +14,8 @@
 
 CUDA_KERNEL(framediff_8);
 CUDA_KERNEL(framediff_16);
+CUDA_KERNEL(sum_drift_8);
+CUDA_KERNEL(sum_drift_16);
 CUDA_KERNEL(measure_mask);
 CUDA_KERNEL(paint_mask);
 CUDA_KERNEL(follow_background);
@@ -98,25 +100,23 @@ static uint32_t black_word(const CUDAImage *image, int plane)
     return ff_cuda_image_word(image, plane, (int[]){0, neutral, neutral, (1 << image->depth) - 1});
 }
 
-static int start_results(CUDADevice *dev, CUDAFrameDiff *d)
+int ff_cuda_framediff_start(CUDADevice *dev, CUDAFrameDiff *d)
 {
-    if (!d->results) {
-        FrameDiffResults *sets = ff_cuda_reserve(dev, &d->result_sets, 2 * sizeof(*sets));
+    const size_t size      = (2 * FRAMEDIFF_BATCH + 1) * sizeof(FrameDiffResults);
+    FrameDiffResults *sets = ff_cuda_reserve(dev, &d->result_sets, size);
 
-        if (!sets)
-            return dev->error;
-        ff_cuda_clear(dev, sets, 2 * sizeof(*sets));
-        d->results      = &sets[0];
-        d->next_results = &sets[1];
-    }
-    FFSWAP(FrameDiffResults *, d->results, d->next_results);
+    if (dev->error < 0)
+        return dev->error;
+    if (!d->nb_sets)
+        ff_cuda_clear(dev, sets, size);
+    d->results        = &sets[d->nb_sets++];
     d->nb_comparisons = 0;
     return dev->error;
 }
 
 static FrameDiffArgs prepare(CUDAFrameDiff *d, const CUDAImage *frame, const CUDAImage *reference, int components)
 {
-    FrameDiffArgs args = {.totals = &d->results->totals[d->nb_comparisons++], .clear = d->next_results->totals};
+    FrameDiffArgs args = {.totals = &d->results->totals[d->nb_comparisons++], .clear = d->results[1].totals};
 
     av_assert0(d->nb_comparisons <= FRAMEDIFF_COMPARISONS);
     for (int i = 0; i < frame->nb_planes; i++) {
@@ -135,7 +135,7 @@ static FrameDiffArgs prepare(CUDAFrameDiff *d, const CUDAImage *frame, const CUD
     return args;
 }
 
-static void launch(CUDADevice *dev, const CUDAImage *frame, const FrameDiffArgs *args)
+static CUDAGrid tile_grid(const CUDAImage *frame, const FrameDiffArgs *args)
 {
     const int threads = args->erode + args->dilate <= SMALL_HALO ? CUDA_THREADS : TILE_MAX_THREADS;
     CUDAGrid grid     = {.z = frame->nb_planes, .threads = threads, .shared = TILE_SHARED(threads)};
@@ -147,7 +147,12 @@ static void launch(CUDADevice *dev, const CUDAImage *frame, const FrameDiffArgs 
         grid.x = FFMAX(grid.x, ff_cuda_blocks(ff_cuda_vectors(plane), TILE_COLUMNS(halo, plane->step)));
         grid.y = FFMAX(grid.y, ff_cuda_blocks(plane->height, TILE_ROWS(halo, threads)));
     }
-    ff_cuda_launch(dev, frame->bytes == 1 ? &framediff_8 : &framediff_16, grid, args);
+    return grid;
+}
+
+static void launch(CUDADevice *dev, const CUDAImage *frame, const FrameDiffArgs *args)
+{
+    ff_cuda_launch(dev, frame->bytes == 1 ? &framediff_8 : &framediff_16, tile_grid(frame, args), args);
 }
 
 /// If both radii do not fit in one tile, erodes into a scratch picture and leaves the rest to do.
@@ -183,8 +188,6 @@ int ff_cuda_framediff_by_model(CUDADevice *dev, CUDAFrameDiff *d, CUDAModel *mod
     const int n        = model->log2_cell,
               is_plain = !d->ignores && !d->erode && !d->dilate && !((d->mask.width | d->mask.height) % (1 << n));
 
-    if (start_results(dev, d) < 0)
-        return dev->error;
     reserve_mask(dev, d);
     if (is_plain) {
         Regions cells = {model->result};
@@ -208,8 +211,6 @@ int ff_cuda_framediff_compare(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage
     const int words = d->mask.words * d->mask.height;
     FrameDiffArgs args;
 
-    if (start_results(dev, d) < 0)
-        return dev->error;
     args           = prepare(d, frame, reference, d->components);
     args.erode     = d->erode;
     args.dilate    = d->dilate;
@@ -240,21 +241,44 @@ int ff_cuda_framediff_sum(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *fr
     return d->nb_comparisons - 1;
 }
 
-int ff_cuda_framediff_fetch(CUDADevice *dev, const CUDAFrameDiff *d, FrameDiffResults *results)
+static double mean_of(const CUDAFrameDiff *d, uint64_t sad, const CUDAImage *image, int nb_planes)
 {
-    return ff_cuda_download(dev, results, d->results, sizeof(*results));
+    uint64_t samples = 0;
+
+    for (int i = 0; i < nb_planes; i++)
+        samples += d->samples[i];
+    return samples ? (double)sad / samples / (1 << image->depth) : 0;
+}
+
+int ff_cuda_framediff_drift(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, const CUDAImage *moved,
+                            const CUDAImage *previous, int before, double noise)
+{
+    const double step = mean_of(d, 1, frame, frame->nb_planes);
+    DriftArgs args    = {prepare(d, frame, moved, 0), .before = &d->results[-1].totals[before],
+                         .most_still = step ? llrint(noise / step) : 0, .shift = frame->shift};
+
+    args.most_still -= mean_of(d, args.most_still, frame, frame->nb_planes) > noise; // to the bit as the host judges
+    memcpy(args.previous, previous->plane, sizeof(args.previous));
+    ff_cuda_launch(dev, frame->bytes == 1 ? &sum_drift_8 : &sum_drift_16, tile_grid(frame, &args.sums), &args);
+    return d->nb_comparisons - 1;
+}
+
+int ff_cuda_framediff_fetch(CUDADevice *dev, CUDAFrameDiff *d, FrameDiffResults *results, int count, int in_batch)
+{
+    if (d->nb_sets > FRAMEDIFF_BATCH)
+        d->nb_sets = 0;
+    return (in_batch ? ff_cuda_download_aside : ff_cuda_download)(dev, results, d->results + 1 - count,
+                                                                  count * sizeof(*results));
 }
 
 double ff_cuda_framediff_mean(const CUDAFrameDiff *d, const FrameDiffTotals *totals, const CUDAImage *image,
                               int nb_planes)
 {
-    uint64_t sad = 0, samples = 0;
+    uint64_t sad = 0;
 
-    for (int i = 0; i < nb_planes; i++) {
+    for (int i = 0; i < nb_planes; i++)
         sad += totals->sad[i] >> image->shift;
-        samples += d->samples[i];
-    }
-    return samples ? (double)sad / samples / (1 << image->depth) : 0;
+    return mean_of(d, sad, image, nb_planes);
 }
 
 /// @param on, off the components under the mask, and elsewhere if there is no source

@@ -18,6 +18,8 @@ typedef struct CUDAZones {
     CUDAPolygons ignore;
 } CUDAZones;
 
+#define FRAMEDIFF_BATCH 16 ///< the most frames between two fetches
+
 /// All that the host learns about a frame. It is fetched at once, so that there is one wait.
 typedef struct FrameDiffResults {
     FrameDiffTotals totals[FRAMEDIFF_COMPARISONS];
@@ -37,17 +39,19 @@ typedef struct CUDAFrameDiff {
     CUDAMask mask;
     CUDABuffer mask_bits, watched_bits, result_sets, average;
     CUDALabels labels;
-    FrameDiffResults *results,
-        *next_results; ///< on the device: frames take turns, and each clears the next one's totals
-    int nb_comparisons;
+    FrameDiffResults *results;   ///< on the device: the current frame's, which clears the totals of the set after it
+    int nb_sets, nb_comparisons; ///< that are used so far
     CUDAScratch eroded, background;
 } CUDAFrameDiff;
 
 /// Sets the shape of the pictures to come, and the parts of them that are ignored.
 void ff_cuda_framediff_watch(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *image, const CUDAZones *zones);
 
+/// Starts a frame's results.
+int ff_cuda_framediff_start(CUDADevice *dev, CUDAFrameDiff *d);
+
 /**
- * Starts a frame's results by comparing two pictures, which gives totals[0].
+ * Compares two pictures, which gives totals[0].
  *
  * @param out       receives the differences; optional
  * @param keep_mask whether the mask is wanted afterwards, for painting or regions
@@ -58,12 +62,21 @@ int ff_cuda_framediff_compare(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage
 /// A further comparison, for the sums of differences alone. Returns the index of its totals.
 int ff_cuda_framediff_sum(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, const CUDAImage *reference);
 
-/// Starts a frame's results with the model's mask instead, less its small regions. The first sum then completes
+/**
+ * The same against moved, which first becomes a copy of previous unless that was still.
+ *
+ * @param before the index of the previous frame's totals that tell this
+ * @param noise  the mean difference up to which it was
+ */
+int ff_cuda_framediff_drift(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, const CUDAImage *moved,
+                            const CUDAImage *previous, int before, double noise);
+
+/// Takes the model's mask instead, less its small regions. The first sum then completes
 /// totals[0].
 int ff_cuda_framediff_by_model(CUDADevice *dev, CUDAFrameDiff *d, CUDAModel *model, int max_regions, int min_area);
 
-/// Waits for the frame's results.
-int ff_cuda_framediff_fetch(CUDADevice *dev, const CUDAFrameDiff *d, FrameDiffResults *results);
+/// Waits for the results of the latest frames, which are all since the last fetch. A batch may have branches.
+int ff_cuda_framediff_fetch(CUDADevice *dev, CUDAFrameDiff *d, FrameDiffResults *results, int count, int in_batch);
 
 /// The mean absolute difference over the first planes, as a fraction of 2^depth.
 double ff_cuda_framediff_mean(const CUDAFrameDiff *d, const FrameDiffTotals *totals, const CUDAImage *image,

@@ -23,6 +23,13 @@ typedef struct SavedFrame {
     CUDAScratch copy;
 } SavedFrame;
 
+/// A frame whose work is queued.
+typedef struct PendingFrame {
+    MotionFigures figures;
+    int scene, drift; ///< its comparisons with the frame before, and with the last that was not still
+    float age;        ///< of the model
+} PendingFrame;
+
 typedef struct MotionMeter {
     int ref, output, max_regions, min_area;   ///< options
     double rate, relearn, min_changed, noise; ///< options
@@ -31,7 +38,12 @@ typedef struct MotionMeter {
     CUDAModel model;
     MotionVisitors visitors;
 
-    RegionList regions; ///< of the latest frame
+    const CUDAPolygons *watched;
+
+    PendingFrame pending[FRAMEDIFF_BATCH];
+    FrameDiffResults results[FRAMEDIFF_BATCH];
+    int nb_pending, nb_read;
+    RegionList regions; ///< of the frame that was read last
     int64_t time, relearn_time;
     CUDAImage previous;
     AVFrame *previous_frame; ///< holds its memory, unless the copy does
@@ -45,7 +57,6 @@ typedef struct MeterJob {
     const AVFrame *frame;
     const CUDAImage *partner; ///< for REF_INPUT
     const CUDAImage *out;
-    const CUDAPolygons *watched;
     int is_full_range; ///< of out
     int tint[3];       ///< for OUTPUT_OVERLAY
 } MeterJob;
@@ -53,10 +64,25 @@ typedef struct MeterJob {
 /// Makes the frame all the history that there is.
 void ff_cuda_meter_restart(CUDADevice *dev, MotionMeter *m, const MeterJob *job, int64_t time);
 
-/// Draws the output, and completes figures that have their times. The previous picture stays.
-int ff_cuda_meter_measure(CUDADevice *dev, MotionMeter *m, const MeterJob *job, MotionFigures *figures);
+/// Whether the next frame's work cannot depend on the figures of a frame at this time, nor on those that are pending.
+int ff_cuda_meter_may_wait(const MotionMeter *m, const MotionFigures *figures);
 
-/// Makes the frame the previous one.
-void ff_cuda_meter_advance(CUDADevice *dev, MotionMeter *m, const MeterJob *job, const MotionFigures *figures);
+/**
+ * Queues the drawing of the output, and the measuring of a frame whose figures have their times.
+ *
+ * @param waits whether more frames may be queued before it is read
+ */
+int ff_cuda_meter_measure(CUDADevice *dev, MotionMeter *m, const MeterJob *job, const MotionFigures *figures,
+                          int waits);
+
+/**
+ * Gives the figures of the oldest pending frame. After one, all the others must be read too.
+ *
+ * @param newest the job of the last of them; NULL if that was allowed to wait
+ */
+int ff_cuda_meter_read(CUDADevice *dev, MotionMeter *m, const MeterJob *newest, MotionFigures *figures);
+
+/// Makes the frame the previous one, once it is read or allowed to wait.
+void ff_cuda_meter_advance(CUDADevice *dev, MotionMeter *m, const MeterJob *job);
 
 #endif /* AVFILTER_CUDA_MOTION_METER_H */

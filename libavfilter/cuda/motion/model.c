@@ -58,7 +58,16 @@ static int colour_matrix(void *log, float matrix[3][4], const CUDAImage *image, 
     return ret;
 }
 
-static int sample(CUDADevice *dev, const CUDAModel *m, const CUDAImage *image, const AVFrame *frame)
+static ModelColour *cells_for(CUDADevice *dev, CUDAModel *m, int turn)
+{
+    const size_t cells = (size_t)m->args.width * m->args.height;
+    ModelColour *all   = ff_cuda_reserve(dev, turn ? &m->more_cells : &m->first_cells,
+                                         (turn ? MODEL_TURNS - 1 : 1) * cells * sizeof(*all));
+
+    return turn && all ? all + (turn - 1) * cells : all;
+}
+
+int ff_cuda_model_sample(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, const AVFrame *frame, int turn)
 {
     const AVComponentDescriptor *comp = av_pix_fmt_desc_get(image->format)->comp;
     SampleArgs a                      = {.log2_w    = image->log2_chroma_w,
@@ -66,9 +75,9 @@ static int sample(CUDADevice *dev, const CUDAModel *m, const CUDAImage *image, c
                                          .bytes     = image->bytes,
                                          .shift     = image->shift,
                                          .log2_cell = m->log2_cell,
-                                         .cells     = m->args.frame,
-                                         .width     = m->args.width,
-                                         .height    = m->args.height};
+                                         .cells = m->args.frame = cells_for(dev, m, turn),
+                                         .width                 = m->args.width,
+                                         .height                = m->args.height};
     const int ret                     = colour_matrix(dev->log, a.matrix, image, frame);
 
     for (int k = 0; k < 3; k++) {
@@ -109,7 +118,6 @@ static void lay_out(ModelArgs *a, uintptr_t *state, uintptr_t *work)
     a->wide_noise = carve(state, canvas, sizeof(*a->wide_noise));
     a->slopes     = carve(state, canvas, sizeof(*a->slopes));
     a->samples    = carve(state, canvas * MODEL_SAMPLES, sizeof(*a->samples));
-    a->frame      = carve(work, cells, sizeof(*a->frame));
     a->difference = carve(work, cells, sizeof(*a->difference));
     a->finding    = carve(work, cells, sizeof(*a->finding));
     a->masks      = carve(work, words * MODEL_MASKS, sizeof(*a->masks));
@@ -143,7 +151,7 @@ int ff_cuda_model_start(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, c
     int ret;
 
     if ((ret = reserve(dev, m, image->plane[0].width, image->plane[0].height)) < 0 ||
-        (ret = sample(dev, m, image, frame)) < 0)
+        (ret = ff_cuda_model_sample(dev, m, image, frame, 0)) < 0)
         return ret;
     a->is_empty_scene = is_empty;
     m->samples_due    = 0;
@@ -186,15 +194,11 @@ static void clean_masks(CUDADevice *dev, const ModelArgs *a)
     vote(dev, &smooth, 1 + is_young);
 }
 
-int ff_cuda_model_step(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, const AVFrame *frame, double sensitivity,
-                       double elapsed)
+void ff_cuda_model_step(CUDADevice *dev, CUDAModel *m, double sensitivity, double elapsed)
 {
     ModelArgs *a        = &m->args;
     const CUDAGrid grid = cell_grid(a->width, a->height);
-    const int ret       = sample(dev, m, image, frame);
 
-    if (ret < 0)
-        return ret;
     a->sensitivity   = FFMAX(sensitivity, 1 / 32.0);
     a->hides_shadows = !m->shadows;
     a->elapsed       = av_clipd(elapsed, 1e-4, LONGEST_STEP);
@@ -213,7 +217,6 @@ int ff_cuda_model_step(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, co
     a->first_sample = (a->first_sample + a->nb_new_samples) % MODEL_SAMPLES;
     a->age += a->elapsed;
     a->number++;
-    return dev->error;
 }
 
 void ff_cuda_model_mask(CUDADevice *dev, CUDAModel *m, const CUDAMask *mask, const uint32_t *watched, int erode,

@@ -10,60 +10,49 @@
 
 #include "motion/shots.h"
 
+CUDA_KERNEL(read_lattices);
+
 typedef struct UndecidedFrame {
     MotionFigures figures;
     int is_cut;
 } UndecidedFrame;
 
-typedef struct ImagePair {
+typedef struct LatticeReader {
     CUDADevice *dev;
-    const CUDAImage *images[2]; ///< the current one, and the previous
-} ImagePair;
+    MotionShots *shots;
+} LatticeReader;
 
-/// Reads luma, or green. Few frames need this, so it takes whole rows and no kernel.
+static void draw_lattices(CUDADevice *dev, MotionShots *s, int frame)
+{
+    s->have_lattices |= 1 << frame;
+    ff_cuda_launch(dev, &read_lattices, (CUDAGrid){ff_cuda_blocks(CUT_LATTICE, CUDA_THREADS / 32), CUT_LATTICE, 2},
+                   &s->lattices);
+}
+
 static void read_lattice(void *opaque, float *points, int of_previous)
 {
-    const ImagePair *pair  = opaque;
-    const CUDAImage *image = pair->images[of_previous];
-    CUDAPlane rows         = image->plane[0];
-    const int pitch = rows.width * rows.step, spacing = FFMAX(rows.height / CUT_LATTICE, 1);
-    uint8_t *bytes = av_calloc(pitch, CUT_LATTICE);
+    const LatticeReader *r = opaque;
+    MotionShots *s         = r->shots;
+    ShotPictures *own      = &s->pictures[s->nb_added];
 
-    rows.data += (ptrdiff_t)(spacing / 2) * rows.pitch;
-    rows.pitch *= spacing;
-    rows.height = FFMIN(rows.height, CUT_LATTICE);
-    ff_cuda_fail(pair->dev, bytes ? 0 : AVERROR(ENOMEM));
-    ff_cuda_download_plane(pair->dev, bytes, pitch, &rows);
-    for (int i = 0; i < CUT_LATTICE * CUT_LATTICE; i++) {
-        const int left = i % CUT_LATTICE * rows.width / CUT_LATTICE, count = FFMAX(rows.width / CUT_LATTICE, 1);
-        int sum = 0;
-
-        // Single samples of a fine texture would be unlike at the least shift.
-        for (int x = left; bytes && x < left + count; x++) {
-            const uint8_t *at = &bytes[i / CUT_LATTICE % rows.height * pitch + x * rows.step];
-
-            sum += image->bytes == 2 ? *(const uint16_t *)at >> image->shift : at[image->is_rgb];
-        }
-        points[i] = (float)sum / count;
+    if (!(s->have_lattices >> s->nb_added & 1)) {
+        draw_lattices(r->dev, s, s->nb_added);
+        ff_cuda_download(r->dev, own->lattice, s->lattices.points, sizeof(own->lattice));
     }
-    av_free(bytes);
+    memcpy(points, own->lattice[of_previous], sizeof(*own->lattice));
 }
 
 /// Of the tags only the range matters, since any matrix and curve show a transition.
-static int read_thumbnail(CUDADevice *dev, MotionShots *s, Thumbnail *thumbnail, const AVFrame *frame,
+static int draw_thumbnail(CUDADevice *dev, MotionShots *s, Thumbnail *drawn, const AVFrame *frame,
                           const CUDAImage *image)
 {
     const AVFrame from = {.color_range     = frame->color_range,
                           .colorspace      = image->is_rgb ? AVCOL_SPC_RGB : AVCOL_SPC_BT709,
                           .color_primaries = AVCOL_PRI_BT709,
                           .color_trc       = AVCOL_TRC_BT709};
-    Thumbnail *drawn   = ff_cuda_reserve(dev, &s->thumbnail, sizeof(*drawn));
     AVFrame to         = from;
     CUDAImage small;
-    int ret;
 
-    if (!drawn)
-        return dev->error;
     to.color_range      = AVCOL_RANGE_MPEG;
     to.colorspace       = AVCOL_SPC_BT709;
     s->converter.scaler = SCALER_AREA;
@@ -71,9 +60,7 @@ static int read_thumbnail(CUDADevice *dev, MotionShots *s, Thumbnail *thumbnail,
     small.plane[0].data  = drawn->luma[0];
     small.plane[1].data  = drawn->chroma[0];
     small.plane[0].pitch = small.plane[1].pitch = THUMBNAIL_SIDE;
-    if ((ret = ff_cuda_convert(dev, &s->converter, &small, &to, image, &from)) < 0)
-        return ret;
-    return ff_cuda_download(dev, thumbnail, drawn, sizeof(*drawn));
+    return ff_cuda_convert(dev, &s->converter, &small, &to, image, &from);
 }
 
 void ff_cuda_shots_uninit(MotionShots *s)
@@ -96,30 +83,54 @@ static void settle(MotionShots *s, int is_cut)
     s->nb_in_doubt = 0;
 }
 
-int ff_cuda_shots_add(CUDADevice *dev, MotionShots *s, const MotionFigures *figures, const AVFrame *frame,
-                      const CUDAImage *image, const CUDAImage *previous)
+int ff_cuda_shots_see(CUDADevice *dev, MotionShots *s, int64_t time, const AVFrame *frame, const CUDAImage *image,
+                      const CUDAImage *previous, int waits)
 {
-    const CutPictures pictures = {read_lattice, &(ImagePair){dev, {image, previous}}};
+    const int is_new    = !s->drawn.data;
+    ShotPictures *drawn = ff_cuda_reserve(dev, &s->drawn, sizeof(s->pictures));
+    const int own       = s->nb_seen++;
+
+    if (dev->error < 0)
+        return dev->error;
+    if (is_new) // parts that are never drawn are fetched too
+        ff_cuda_clear(dev, drawn, sizeof(s->pictures));
+    if (previous) {
+        s->lattices = (LatticeArgs){
+            {image->plane[0], previous->plane[0]}, image->bytes, image->shift, CUT_LATTICE, drawn[own].lattice[0]};
+        for (int i = 0; i < 2; i++)
+            s->lattices.plane[i].data += image->is_rgb; // green stands for luma
+        if (waits && s->cuts.ratio)
+            draw_lattices(dev, s, own);
+    }
+    if (!s->transitions || !ff_cuda_transitions_want(s->transitions, time))
+        return 0;
+    s->have_thumbnails |= 1 << own;
+    return draw_thumbnail(dev, s, &drawn[own].thumbnail, frame, image);
+}
+
+int ff_cuda_shots_add(CUDADevice *dev, MotionShots *s, const MotionFigures *figures)
+{
+    const CutPictures pictures = {read_lattice, &(LatticeReader){dev, s}};
     UndecidedFrame *frames     = av_fast_realloc(s->frames, &s->allocated, (s->count + 1) * sizeof(*frames));
     enum CutVerdict verdict;
 
     if (!frames)
         return AVERROR(ENOMEM);
     s->frames = frames;
-    if (s->transitions && ff_cuda_transitions_want(s->transitions, figures->time)) {
-        Thumbnail thumbnail;
-        const int ret = read_thumbnail(dev, s, &thumbnail, frame, image);
-
-        if (ret < 0)
-            return ret;
-        ff_cuda_transitions_add(s->transitions, &thumbnail, figures->number, figures->time);
-    }
+    if (!s->nb_added && (s->have_thumbnails || s->have_lattices) &&
+        (s->nb_seen > 1 ? ff_cuda_download_aside : ff_cuda_download)(dev, s->pictures, s->drawn.data,
+                                                                     s->nb_seen * sizeof(*s->pictures)) < 0)
+        return dev->error;
+    if (s->have_thumbnails >> s->nb_added & 1)
+        ff_cuda_transitions_add(s->transitions, &s->pictures[s->nb_added].thumbnail, figures->number, figures->time);
     frames[s->count++] = (UndecidedFrame){*figures};
-    verdict            = previous ? ff_cuda_cuts_step(&s->cuts, figures->difference, &pictures) : CUT_NONE;
+    verdict            = s->lattices.points ? ff_cuda_cuts_step(&s->cuts, figures->difference, &pictures) : CUT_NONE;
     s->nb_in_doubt     = verdict == CUT_SUSPECT ? 1 : s->nb_in_doubt + 1;
     if (verdict == CUT_NONE || verdict == CUT_FOUND)
         settle(s, verdict == CUT_FOUND);
-    return 0;
+    if (++s->nb_added == s->nb_seen)
+        s->nb_added = s->nb_seen = s->have_thumbnails = s->have_lattices = 0;
+    return dev->error;
 }
 
 void ff_cuda_shots_end(MotionShots *s)

@@ -107,11 +107,12 @@ void ff_cuda_transitions_restart(CUDATransitions *t)
     memset(t, 0, offsetof(CUDATransitions, strip.pictures));
 }
 
-int ff_cuda_transitions_want(const CUDATransitions *t, int64_t time)
+int ff_cuda_transitions_want(CUDATransitions *t, int64_t time)
 {
-    const Strip *s = &t->strip;
-
-    return !s->count || llabs(time - ff_cuda_strip_at(s, s->count - 1)->time) >= AV_TIME_BASE / STRIP_RATE;
+    if (t->has_wanted && llabs(time - t->last_wanted) < AV_TIME_BASE / STRIP_RATE)
+        return 0;
+    t->last_wanted       = time;
+    return t->has_wanted = 1;
 }
 
 void ff_cuda_transitions_add(CUDATransitions *t, const Thumbnail *thumbnail, int64_t frame, int64_t time)

@@ -23,6 +23,8 @@ typedef struct Transition {
 typedef struct CUDATransitions {
     int has_ended; ///< set by the caller: no more thumbnails follow
 
+    int has_wanted;
+    int64_t last_wanted;
     Gradual pending[STRIP_LENGTH / 2]; ///< in order, and apart
     int nb_pending;
     int is_certain;      ///< the first of these can no longer be replaced or cleared
@@ -34,8 +36,9 @@ typedef struct CUDATransitions {
 /// Forgets the film so far.
 void ff_cuda_transitions_restart(CUDATransitions *t);
 
-/// Whether a frame at this time is needed.
-int ff_cuda_transitions_want(const CUDATransitions *t, int64_t time);
+/// Whether the next frame, at this time, is needed. If so it must be added, but the frames after it may be asked about
+/// first.
+int ff_cuda_transitions_want(CUDATransitions *t, int64_t time);
 
 /// @param frame a number that grows with each frame
 void ff_cuda_transitions_add(CUDATransitions *t, const Thumbnail *thumbnail, int64_t frame, int64_t time);

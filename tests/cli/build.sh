@@ -1,33 +1,24 @@
 # shellcheck shell=sh
 # The build's products: PTX, installed libraries, the patch series and FATE cases; and its downloads.
 
-# assemble COMMAND...: compiles each kernel with the command, then for the oldest and newest GPU that ptxas knows.
-assemble() {
-    need_build_tree
-    need ptxas
-    for kernel in "$ROOT"/cuda/*/*.cu; do
-        "$@" -I"$ROOT/cuda" "$kernel" -o out.ptx
-        if grep -q '\.local' out.ptx; then fail "$kernel uses local memory"; fi
-        for arch in $(nvcc --list-gpu-code | sort -t_ -k2n | awk -F_ '$2 >= 61' | sed -n '1p; $p'); do
-            ptxas --warning-as-error -arch "$arch" out.ptx -o out.cubin
-        done
-    done
-}
-
 kernel_flags() {
     # shellcheck disable=SC2016 # make's syntax
     printf 'include %s\nall:;@echo $(KERNEL_FLAGS_%s)\n' "$ROOT/cuda/flags.mak" "$1" | MAKEFLAGS='' make -sf -
 }
 
-test_ptx_from_clang() {
-    # shellcheck disable=SC2046 # a list of words
-    assemble clang -Werror $(kernel_flags clang)
-}
-
+# nvcc's PTX needs the toolkit's own ptxas, and is assembled for the oldest and newest GPU that it knows.
+# make test-ptx does the same for clang's.
 test_ptx_from_nvcc() {
+    need_build_tree
     need nvcc
-    # shellcheck disable=SC2046 # a list of words
-    assemble nvcc -ptx -Werror all-warnings $(kernel_flags nvcc)
+    flags=$(kernel_flags nvcc)
+    cd "$ROOT/cuda" || exit
+    for kernel in */*.cu; do
+        # shellcheck disable=SC2086 # a list of words
+        nvcc -ptx -Werror all-warnings $flags -I. "$kernel" -o "$TMP/$(echo "$kernel" | tr / -).ptx"
+    done
+    cards=$(nvcc --list-gpu-code | sort -t_ -k2n | awk -F_ '$2 >= 61' | sed -n '1p; $p' | xargs)
+    cd "$ROOT" && tools/build/assemble.sh ptxas "$cards" "$TMP"/*.ptx
 }
 
 test_example_builds_against_the_installed_libraries() {

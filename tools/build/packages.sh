@@ -79,6 +79,7 @@ for group; do
         need_pillow
         [ -f /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf ] || lack DejaVuSans.ttf fonts-dejavu-core
         ;;
+    pip) python3 -m pip --version >/dev/null 2>&1 || lack pip python3-pip ;;
     bare) need debootstrap debootstrap ;;
     *) die "unknown package group $group" ;;
     esac

@@ -57,9 +57,10 @@ lean: configure-lean
 install: $(if $(wildcard $(FULL)/ffmpeg),,all)
 	+$(SUBMAKE) -C $(FULL) install
 
-dist: source
+dist: samples
 	@tools/build/packages.sh install clang asm
-	tools/build/dist.sh $(TREE) build/$(SOURCE_NAME)-clang/dist
+	+@$(SUBMAKE) -s $(TESTS)/check-plain
+	tools/build/dist.sh $(TREE) build/$(SOURCE_NAME)-clang/dist $(TESTS)/check-plain build/samples
 
 demo: lean
 	@tools/docs/demo.sh $(LEAN)/ffmpeg build/demo "$$IN"

@@ -135,12 +135,13 @@ narrowing() {
 }
 
 fate() {
-    graph=$(sed -n "s/^$1  *//p" "$ROOT"/tests/fate/*.txt)
-    ff -noauto_conversion_filters -lavfi "$graph" -bitexact -f framecrc - >"$TMP/$1.$2"
+    run_case "$ROOT/tests/fate" "$1" ff >"$TMP/$1.$2"
+    grep -q '^0,' "$TMP/$1.$2" || fail "$1 gives no frame; a figure may be outside its limits"
     [ "${GEN:-}" != 1 ] || cp "$TMP/$1.$2" "$ROOT/tests/ref/$1"
     same "$ROOT/tests/ref/$1" "$TMP/$1.$2"
 }
 
+. tools/selfcheck/cases.sh
 for file in tests/cli/*.sh; do
     # shellcheck disable=SC1090 # each is checked on its own
     . "$file"

@@ -4,13 +4,14 @@
 # test-gpu set FFMPEG, CHECK, LEAN and SAMPLES; DRIVER names the test driver's
 # folder, and is empty on a GPU. The test NVENC, in the folder NVENC, stands in where there is no real one.
 set -eu
+. tools/selfcheck/cases.sh
 
 # What the filters say where FFmpeg lacks a fix. A test that meets one is skipped, if tests/skips expects that.
 CURES='The video changed in mid-stream|does not announce rotation or cropping|has no float CUDA frames'
 
 list() {
     "$CHECK" | sed 's/^/check-/'
-    sed -n 's/^\([a-z][^ ]*\) .*/fate-\1/p' tests/fate/*.txt
+    case_names tests/fate | sed 's/^/fate-/'
     sed -n 's/^test_\([a-z0-9_]*\)() {$/cli-\1/p' tests/cli/*.sh
 }
 

@@ -166,14 +166,12 @@ test-series: export-patches
 	@tools/build/codec-headers.sh
 	@tests/system/series.sh $(TREE) build/patches $(LEAN_FLAGS)
 
-test-dist: dist samples
+test-dist: dist
 	+@$(MAKE) -s hostcuda
-	+@$(SUBMAKE) -s $(TESTS)/check-plain
 	@set -- build/$(SOURCE_NAME)-clang/dist/ffmpeg-cuda-filters-*/bin/ffmpeg && \
 	    DRIVER=$(HOSTCUDA) NVENC=$(HOSTCUDA) CHECK=$(TESTS)/check-plain FFMPEG=$$1 LEAN=$(LEAN) SAMPLES=build/samples tests/run.sh cli-dist_
 
 test-bare: dist
-	+@$(MAKE) -s samples
 	+@$(MAKE) -s hostcuda
 	@tools/build/packages.sh install bare
 	tests/system/bare.sh

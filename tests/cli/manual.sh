@@ -6,7 +6,7 @@ manual_commands() {
     [ $# -gt 0 ] || set -- README.md 'docs/*.md' 'docs/*/*.md'
     # shellcheck disable=SC2048,SC2086 # patterns
     (cd "$ROOT" && cat $*) |
-        awk 'command || /^(ffmpeg|tools\/(farm|gif)\/[a-z]*.sh) / { command = command $0; if (!sub(/\\$/, "", command)) { print command; command = "" } }'
+        awk 'command || /^(ffmpeg|tools\/(farm|gif|selfcheck)\/[a-z]*.sh)( |$)/ { command = command $0; if (!sub(/\\$/, "", command)) { print command; command = "" } }'
 }
 
 # manual PAGE TEXT

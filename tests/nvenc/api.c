@@ -97,12 +97,24 @@ static Surface read_input(Session *s, const Object *input)
     return copy;
 }
 
+int has_fault(const char *name)
+{
+    const char *fault = getenv("NVENC_FAULT");
+
+    return fault && !strcmp(fault, name);
+}
+
 static int is_hevc(GUID codec) { return !memcmp(&codec, &NV_ENC_CODEC_HEVC_GUID, sizeof(codec)); }
 
 static NVENCSTATUS open_session(NV_ENC_OPEN_ENCODE_SESSION_EX_PARAMS *p, void **encoder)
 {
-    Session *s = *encoder = allocate(sizeof(*s));
+    Session *s;
 
+    if (has_fault("absent"))
+        return NV_ENC_ERR_UNSUPPORTED_DEVICE;
+    if (has_fault("full"))
+        return NV_ENC_ERR_OUT_OF_MEMORY;
+    s = *encoder = allocate(sizeof(*s));
     CHECK_VERSION(p, NV_ENC_OPEN_ENCODE_SESSION_EX_PARAMS);
     DEMAND(p->apiVersion == NVENCAPI_VERSION && p->deviceType == NV_ENC_DEVICE_TYPE_CUDA && p->device &&
                !cuda_load_functions(&s->cu, NULL),

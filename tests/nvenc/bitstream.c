@@ -174,8 +174,11 @@ static void put_block(Bitstream *b, const Sequence *s, const Surface *surface, i
     for (int plane = 0; plane < 3; plane++) {
         const int n = side >> (plane && s->subsampled);
 
-        for (int i = 0; i < n * n; i++)
-            put(b, s->depth, surface_sample(surface, s, plane, index % across * n + i % n, index / across * n + i / n));
+        for (int i = 0; i < n * n; i++) {
+            const int x = index % across * n + i % n, y = index / across * n + i / n;
+
+            put(b, s->depth, surface_sample(surface, s, plane, x, y) ^ (!plane && !x && !y && has_fault("wrong")));
+        }
     }
 }
 

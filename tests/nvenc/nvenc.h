@@ -18,6 +18,9 @@
 #define DEMAND(condition, ...) ((condition) ? (void)0 : refuse(__VA_ARGS__))
 __attribute__((noreturn, format(printf, 1, 2))) void refuse(const char *format, ...);
 
+/// Whether NVENC_FAULT names this: "absent" as on an H100, "full" of sessions, or "wrong" in one sample of a frame.
+int has_fault(const char *name);
+
 /// What a stream's headers say.
 typedef struct Sequence {
     int is_hevc;

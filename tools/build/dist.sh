@@ -1,7 +1,8 @@
 #!/bin/sh
-# Usage: tools/build/dist.sh TREE DIR
+# Usage: tools/build/dist.sh TREE DIR CHECK SAMPLES
 # Builds, in DIR, an FFmpeg that needs only the C library and NVIDIA's driver, because
 # it carries its other libraries; and packs it and our source into build/dist.
+# The self-check takes files from the C tests' program and the samples.
 set -eu
 . tools/build/lib.sh
 
@@ -44,6 +45,7 @@ mkdir -p "$stage/bin" "$stage/lib" "$stage/fonts" "$stage/licenses/common-licens
 cp "$dir/ffmpeg" "$dir/ffprobe" "$stage/bin"
 cp -R README.md docs "$stage"
 cp -R tools/cameras tools/farm tools/gif "$stage/tools"
+tools/build/selfcheck.sh "$3" "$4" "$stage/tools/selfcheck"
 cp COPYING "$stage/licenses/LGPL-2.1.txt"
 cp "$tree/LICENSE.md" "$stage/licenses/FFmpeg.md"
 for header in build/src/nv-codec-headers/include/ffnvcodec/*.h; do

@@ -38,6 +38,16 @@ hevc() {
     mv "$work/$1" "$dir"
 }
 
+# pattern NAME PIX_FMT ENCODER OPTION...: a clip that the binary tarball may carry, since it is nobody's footage.
+pattern() {
+    name=$1 format=$2
+    shift 2
+    [ ! -f "$dir/$name" ] || return 0
+    /usr/bin/ffmpeg -v error -f lavfi -i testsrc2=s=322x182:d=0.16 -pix_fmt "$format" -color_range tv \
+        -colorspace bt709 -color_primaries bt709 -color_trc bt709 -c:v "$@" "$work/$name"
+    mv "$work/$name" "$dir"
+}
+
 if ! have apt-get; then
     say "There is no apt here, so there are no sample files."
     exit
@@ -55,5 +65,7 @@ done
 [ -f "$dir/reserved.h264" ] || /usr/bin/ffmpeg -v error -f lavfi -i color=0xc83c28:s=1280x32:d=0.04,format=rgb24 \
     -vf scale=out_color_matrix=bt709,format=yuv420p -c:v libx264 -qp 1 \
     -bsf:v h264_metadata=matrix_coefficients=3:colour_primaries=0:transfer_characteristics=3 "$dir/reserved.h264"
+pattern pattern.h264 yuv420p libx264
+pattern pattern.hevc yuv420p10 libx265 -x265-params log-level=error
 hevc main10.hevc yuv420p10 10
 hevc 444.hevc yuv444p 8

@@ -176,8 +176,13 @@ test-bare: dist
 	@tools/build/packages.sh install bare
 	tests/system/bare.sh
 
+test-container: dist
+	+@$(MAKE) -s hostcuda
+	@tools/build/packages.sh install bare container
+	tests/system/container.sh
+
 .PHONY: hostcuda samples test test-long kit test-gpu bench compile compile-releases test-matrix \
-        test-stock fuzz test-slurm test-cameras test-browser test-series test-dist test-bare
+        test-stock fuzz test-slurm test-cameras test-browser test-series test-dist test-bare test-container
 
 # A family's own targets.
 include $(filter-out tests/tests.mak,$(wildcard tests/*.mak))

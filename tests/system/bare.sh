@@ -15,8 +15,7 @@ inside() {
 }
 
 rm -rf "$root"
-# shellcheck disable=SC1091 # the system's
-debootstrap --variant=minbase "$(. /etc/os-release && echo "$VERSION_CODENAME")" "$root" "$(debian_mirrors | head -n 1)" >/dev/null
+bare_root "$root"
 cp -L /etc/resolv.conf /etc/hosts "$root/etc"
 mkdir "$root/driver" "$root/opt/elsewhere"
 cp build/hostcuda/libcuda.so.1 "$root/driver"

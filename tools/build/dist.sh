@@ -43,7 +43,7 @@ make -sC "$dir" -j"${JOBS:-$(nproc)}"
 rm -rf "$stage"
 mkdir -p "$stage/bin" "$stage/lib" "$stage/fonts" "$stage/licenses/common-licenses" "$stage/tools" build/dist
 cp "$dir/ffmpeg" "$dir/ffprobe" "$stage/bin"
-cp -R README.md docs "$stage"
+cp -R README.md docs tools/container/Dockerfile "$stage"
 cp -R tools/cameras tools/farm tools/gif "$stage/tools"
 tools/build/selfcheck.sh "$3" "$4" "$stage/tools/selfcheck"
 cp COPYING "$stage/licenses/LGPL-2.1.txt"

@@ -82,3 +82,9 @@ debian_mirrors() {
     apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Component: main' |
         grep -E '/debian/?$|debian.list' | sort -u
 }
+
+# Installs the least of this machine's Debian release in the folder $1.
+bare_root() {
+    # shellcheck disable=SC1091 # the system's
+    debootstrap --variant=minbase "$(. /etc/os-release && echo "$VERSION_CODENAME")" "$1" "$(debian_mirrors | head -n 1)" >/dev/null
+}

@@ -81,6 +81,7 @@ for group; do
         ;;
     pip) python3 -m pip --version >/dev/null 2>&1 || lack pip python3-pip ;;
     bare) need debootstrap debootstrap ;;
+    container) need buildah buildah ;;
     *) die "unknown package group $group" ;;
     esac
 done

@@ -198,13 +198,13 @@ static void tag_output(AVFilterContext *ctx, const AVFrame *in)
 static int queue_with_auto_palettes(DitherCUDAContext *s)
 {
     CUDAFilter *f = &s->f;
-    const int new =
+    const int remade =
         ff_cuda_auto_palettes(&f->dev, &s->automatic, &s->ditherer, &s->settings, s->jobs, f->nb_held, s->new_palette);
 
-    for (int i = 0; i<f->nb_held &&new> 0; i++)
-        if (new >> i & 1)
+    for (int i = 0; remade > 0 && i < f->nb_held; i++)
+        if (remade >> i & 1)
             ff_cuda_set_key(&f->keys, f->held[i], "new_palette", "1");
-    return new;
+    return remade;
 }
 
 /// Finishes the batch, and sends it on.

@@ -45,7 +45,7 @@ int ff_cuda_auto_palettes(CUDADevice *dev, CUDAAutoPalette *a, CUDADitherer *dit
                           DitherJob *jobs, int count, int force)
 {
     double mse[DIFFUSE_FRAMES] = {0};
-    int new                    = 0, ret;
+    int remade                 = 0, ret;
 
     if (a->palette.count && !force && (ret = try_on(dev, a, ditherer, settings, jobs, count, mse)) < 0)
         return ret;
@@ -56,9 +56,9 @@ int ff_cuda_auto_palettes(CUDADevice *dev, CUDAAutoPalette *a, CUDADitherer *dit
                 (ret = try_on(dev, a, ditherer, settings, jobs + i, force ? 1 : count - i, mse + i)) < 0)
                 return ret;
             a->mse_when_made = mse[i];
-            new |= 1 << i;
+            remade |= 1 << i;
         }
         ff_cuda_ditherer_queue(dev, ditherer, &jobs[i]);
     }
-    return new;
+    return remade;
 }

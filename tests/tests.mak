@@ -41,6 +41,10 @@ endef
 $(eval $(call driver_rules,$(HOSTCUDA),))
 # ASan cannot follow a switch of stacks, so it leaves those alone.
 $(eval $(call driver_rules,$(SANITIZED),-O1 $(SANITIZE) --param asan-stack=0))
+# The scheduler runs at every barrier of every thread, and touches none of the kernels' memory.
+$(SANITIZED)/fibers.o: $(HOSTCUDA)/fibers.o
+	@mkdir -p $(@D)
+	cp $< $@
 
 # The test NVENC works on either driver, and on a GPU.
 NVENC = $(HOSTCUDA)/libnvidia-encode.so.1

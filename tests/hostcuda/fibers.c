@@ -15,6 +15,7 @@
 
 #define MAX_THREADS 1024
 #define STACK_SIZE  (128 << 10)
+#define STAGGER     384 ///< between the lanes' stacks, whose tops would otherwise share a few sets of the CPU's cache
 #define MAX_SHARED  (48 << 10)
 
 enum State { READY, AT_WARP, AT_BARRIER, DONE };
@@ -70,12 +71,17 @@ static struct {
 static Context scheduler;
 static const void *arguments;
 static int nb_variables;
+static int order; ///< a lane's turn in its warp is its number, exclusive-or this
 static uint32_t offered[32], exchanged[32];
 
+/// A lane hands over to the next, which mostly resumes in the same calls, so that the CPU predicts their returns.
 static void pause_fiber(enum State state)
 {
-    fibers[hostcuda_thread.id].state = state;
-    hostcuda_switch(&fibers[hostcuda_thread.id].context, &scheduler);
+    const int id = hostcuda_thread.id, turn = (id & 31) ^ order;
+
+    fibers[id].state   = state;
+    hostcuda_thread.id = (id & ~31) + ((turn + 1) ^ order);
+    hostcuda_switch(&fibers[id].context, turn < 31 ? &fibers[hostcuda_thread.id].context : &scheduler);
 }
 
 static void fiber_main(void)
@@ -128,13 +134,10 @@ static uint32_t random_number(void)
 /// Runs a warp until it ends or reaches a barrier, and returns which.
 static enum State run_warp(int first)
 {
-    const int order = random_number() & 31;
-
+    order = random_number() & 31;
     for (;;) {
-        for (int lane = 0; lane < 32; lane++) {
-            hostcuda_thread.id = first + (lane ^ order);
-            hostcuda_switch(&scheduler, &fibers[hostcuda_thread.id].context);
-        }
+        hostcuda_thread.id = first + order;
+        hostcuda_switch(&scheduler, &fibers[hostcuda_thread.id].context);
         for (int lane = 1; lane < 32; lane++)
             if (fibers[first + lane].state != fibers[first].state)
                 hostcuda_die("only some lanes of a warp reach a barrier or warp operation");
@@ -169,9 +172,9 @@ void hostcuda_run(const HostLaunch *launch, const void *args)
     for (int i = 0; i < launch->threads; i++) {
         if (fibers[i].stack)
             continue;
-        if (!(fibers[i].stack = malloc(STACK_SIZE)))
+        if (!(fibers[i].stack = malloc(STACK_SIZE + 32 * STAGGER)))
             hostcuda_die("out of memory");
-        start_context(&fibers[i].context, fibers[i].stack);
+        start_context(&fibers[i].context, fibers[i].stack + i % 32 * STAGGER);
     }
     arguments              = args;
     hostcuda_thread.launch = launch;

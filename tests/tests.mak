@@ -40,7 +40,7 @@ $(1)/libcuda.so.1: $(patsubst %,$(1)/%.o,stubs $(KERNELS:cuda/%.cu=%) $(basename
 endef
 $(eval $(call driver_rules,$(HOSTCUDA),))
 # ASan cannot follow a switch of stacks, so it leaves those alone.
-$(eval $(call driver_rules,$(SANITIZED),-O1 $(SANITIZE) --param asan-stack=0))
+$(eval $(call driver_rules,$(SANITIZED),$(SANITIZE) --param asan-stack=0))
 # The scheduler runs at every barrier of every thread, and touches none of the kernels' memory.
 $(SANITIZED)/fibers.o: $(HOSTCUDA)/fibers.o
 	@mkdir -p $(@D)

@@ -75,8 +75,8 @@ test_gif_size_rises_with_quality() {
 test_gif_is_no_worse_than_it_was() {
     need_samples
     while read -r file quality bytes score banding flicker; do
-        stock -flags +bitexact -idct simple -i "$SAMPLES/$file" -an -frames:v 4 -r 25 -c:v ffv1 \
-            -vf settb=1/25,setpts=N,scale=160:-2:flags=lanczos+bitexact+accurate_rnd,format=bgr0,setsar=1 in.mkv
+        stock -flags +bitexact -idct simple -i "$SAMPLES/$file" -an -frames:v 4 -c:v ffv1 \
+            -vf settb=1/25,setpts=N,fps=25,scale=160:-2:flags=lanczos+bitexact+accurate_rnd,format=bgr0,setsar=1 in.mkv
         ff -i in.mkv -vf convert_cuda=format=bgra -c:v gif_cuda -quality "$quality" out.gif
         figures="$(wc -c <out.gif) $("$ROOT/tests/gif/faults.sh" "$FFMPEG" out.gif in.mkv 25)"
         echo "$file $quality $figures"
@@ -84,7 +84,7 @@ test_gif_is_no_worse_than_it_was() {
             echo "$file: $figures, and not $bytes $score $banding $flicker" >>worse
     done <<END
 cockatoo.mp4 75 23528 69.49 1.327 0.2680
-vtest.avi 30 5737 69.17 1.487 0.0473
+vtest.avi 30 6296 69.07 1.495 0.1400
 END
     [ ! -e worse ] || fail "$(cat worse)"
 }

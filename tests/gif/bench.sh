@@ -21,12 +21,13 @@ row() {
 }
 
 # clip NAME FILE FIRST_FRAME RATE: consecutive frames, retimed so that none is dropped or doubled.
+# setpts leaves their durations, by which -r would double some.
 clip() (
     name=$1 rate=$4
     mkdir "$work/$name-$quality"
     cd "$work/$name-$quality"
-    ff -flags +bitexact -idct simple -i "$samples/$2" -an -frames:v 40 -r "$rate" -c:v ffv1 \
-        -vf "trim=start_frame=$3,settb=1/$rate,setpts=N,scale=480:-2:flags=lanczos+bitexact+accurate_rnd+full_chroma_int,format=bgr0,setsar=1" source.mkv
+    ff -flags +bitexact -idct simple -i "$samples/$2" -an -frames:v 40 -c:v ffv1 \
+        -vf "trim=start_frame=$3,settb=1/$rate,setpts=N,fps=$rate,scale=480:-2:flags=lanczos+bitexact+accurate_rnd+full_chroma_int,format=bgr0,setsar=1" source.mkv
     ff -i source.mkv source-%02d.png
     row "$quality"
 )

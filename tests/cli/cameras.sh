@@ -48,11 +48,34 @@ test_watcher_keeps_each_event() {
         done
         kill $!
         wait $!
-        equal "$(types alerts) $(grep -c 'failed\|cannot' log)" 'motion_start motion_start 0'
+        equal "$(types alerts)$(grep 'failed\|cannot' log)" 'motion_start motion_start'
         equal "$(for file in out/*.jpg; do probe stream=width "$file"; done | xargs)" '160 160'
         for file in out/*.ts; do
             [ "$(frames_in "$file" | cut -d' ' -f1)" -ge 15 ] || fail "$file has $(frames_in "$file") frames"
             stock -i "$file" -map 0:a -map 0:v -f null -
         done
     done
+}
+
+# This ffmpeg writes the end of an event's video as it exits, while the watcher's copy is behind.
+test_watcher_stops_with_whole_videos() {
+    cat >camera <<'END'
+#!/bin/sh
+for last; do ring=${last%/*}; done
+echo start >"$ring/0.ts" && echo still >"$ring/1.jpg"
+echo '{"type":"motion_start","wall_start":"2020-01-01T00:00:00Z"}'
+until grep -qs start out/*.ts; do sleep 0.01; done
+echo middle >"$ring/1.ts" && echo end >"$ring/2.ts"
+echo '{"type":"motion","start":0}'
+END
+    chmod +x camera
+    mkfifo log
+    FFMPEG=./camera "$ROOT/tools/cameras/watch.sh" porch porch.ts out 2>log &
+    {
+        read -r first
+        kill $!
+        wait $!
+        equal "$(cat out/*.ts out/*.jpg | xargs)" 'start middle end still'
+        equal "$first$(cat)" 'porch: ffmpeg has ended with status 0; connecting again in 1 s'
+    } <log
 }

@@ -98,13 +98,14 @@ keep_ring() {
     is_alive $$ || { sleep 2 && rm -rf "$work"; }
 }
 
-# record FILE PIECE MARK FFMPEG_PID: copies from that piece on, until the file MARK appears or ffmpeg ends.
+# record FILE PIECE MARK FFMPEG_PID: copies from that piece on, until ffmpeg ends, or for a second after the file MARK
+# appears, since the muxer is behind the detector.
 record() {
-    piece=$2
+    piece=$2 quarters=0
     exec 3<"$ring/$piece.ts"
     while :; do
         is_last=''
-        if [ -e "$3" ] || ! is_alive "$4"; then is_last=1; fi
+        if [ $quarters -gt 4 ] || ! is_alive "$4"; then is_last=1; fi
         has_next=$(pieces -name $((piece + 1)).ts)
         cat <&3 >>"$1" || { say "cannot write $1" && return; }
         if [ -n "$has_next" ]; then
@@ -114,11 +115,12 @@ record() {
             return
         else
             sleep 0.25
+            if [ $quarters -gt 0 ] || [ -e "$3" ]; then quarters=$((quarters + 1)); fi
         fi
     done
 }
 
-# alert NUMBER STEM LINE: keeps the picture, and then runs the user's command.
+# alert NUMBER STEM LINE: keeps the picture, and then starts the user's command, for which nothing waits.
 alert() {
     for _ in $(seq 40); do [ -e "$ring/$1.jpg" ] || sleep 0.05; done
     if ! { cp -n "$ring/$1.jpg" "$2.jpg.part" && mv -n "$2.jpg.part" "$2.jpg"; }; then
@@ -126,7 +128,7 @@ alert() {
         rm -f "$2.jpg.part"
     fi
     rm -f "$ring/$1.jpg"
-    [ -z "$hook" ] || printf '%s\n' "$3" | EVENT_JPEG=$2.jpg EVENT_VIDEO=$2.ts sh -c "$hook" || say "the command of -x failed"
+    [ -z "$hook" ] || printf '%s\n' "$3" | EVENT_JPEG=$2.jpg EVENT_VIDEO=$2.ts sh -c "$hook" || say "the command of -x failed" &
 }
 
 # Finds a stem that no file has, and claims it.
@@ -145,7 +147,7 @@ log_line() {
     truncate -c -s "$size" "$events" || :
 }
 
-# Reads ffmpeg's events until it ends. Those of motion gain the name of their files.
+# Reads ffmpeg's events until it ends, and returns once their files are whole. Those of motion gain the files' name.
 follow_events() {
     count=0 stem=''
     while IFS= read -r line; do
@@ -166,11 +168,12 @@ follow_events() {
             ;;
         '{"type":"motion",'*)
             rm -f "$ring/$((count - 9)).over"
-            (sleep 1 && : >"$ring/$count.over") & # the muxer is behind the detector
+            touch "$ring/$count.over" || :
             jobs >/dev/null # the shell forgets the jobs that are done
             ;;
         esac
     done
+    wait
 }
 
 detector=ref=model:output=source:cut_ratio=0:live=1:name=$name:events_file=-$options
@@ -179,7 +182,7 @@ mkdir -p -- "$folder"
 folder=$(realpath -- "$folder")
 events=$folder/$name.jsonl
 [ -z "$(tail -c 1 "$events" 2>/dev/null)" ] || log_line ''
-work=$(mktemp -d "${RUNTIME_DIRECTORY:-/dev/shm}/camera-$name.XXXXXX") ffmpeg='' pause=1 round=0
+work=$(mktemp -d "${RUNTIME_DIRECTORY:-/dev/shm}/camera-$name.XXXXXX") ffmpeg='' reader='' pause=1 round=0
 trap 'rm -rf "$work"' EXIT
 # On these, ffmpeg ends the event that is going on.
 trap 'trap "" HUP INT TERM; stop' HUP INT TERM
@@ -187,8 +190,10 @@ trap 'trap "" HUP INT TERM; stop' HUP INT TERM
 stop() {
     if [ -n "$ffmpeg" ] && kill -TERM "$ffmpeg" 2>/dev/null; then
         (sleep 3 && kill -KILL "$ffmpeg") 2>/dev/null &
+    fi
+    if [ -n "$reader" ]; then
         wait "$reader" || :
-        sleep 1
+        sleep 1 # for a command of -x that has just begun
     fi
     exit 0
 }
@@ -205,8 +210,9 @@ while :; do
     reader=$!
     keep_ring $ffmpeg &
     wait $ffmpeg && status=0 || status=$?
-    wait $reader || :
     ffmpeg=''
+    wait $reader || :
+    reader=''
     # A camera that stays away is tried less and less often, but at least every 8 s.
     if [ $(($(date +%s) - connected)) -gt $((2 * patience)) ]; then pause=1; fi
     say "ffmpeg has ended with status $status; connecting again in $pause s"

@@ -129,7 +129,9 @@ test_verdict_on_a_ladder() {
     clip 720 scale=240:216
     clip 360 scale=160:144,hflip
     refused 'exceeds max_mean=2' manual $VERDICT 720.json
-    equal "$(fields 720.json pass frames) $(fields 360.json pass frames)" 'true 25 false 25'
+    equal "$(fields 360.json pass frames)" 'false 25'
+    # Without the fixes, that failure ends the job at once. A rendition that it cuts short must not pass.
+    if has_fixes || [ "$(fields 720.json pass)" != false ]; then equal "$(fields 720.json pass frames)" 'true 25'; fi
     ff -i 720.mp4 -i master.mp4 -lavfi '[0:v]hwupload[a];[1:v]convert_cuda=240:216[b];[a][b]deltae_cuda=summary_file=by-hand.json' -f null -
     judge resize=1:summary_file=720.json 720 master
     equal "$(fields 720.json mean max)" "$(fields by-hand.json mean max)"

@@ -61,6 +61,7 @@ test_watcher_keeps_each_event() {
 test_watcher_stops_with_whole_videos() {
     cat >camera <<'END'
 #!/bin/sh
+mkdir once 2>/dev/null || exec sleep 600
 for last; do ring=${last%/*}; done
 echo start >"$ring/0.ts" && echo still >"$ring/1.jpg"
 echo '{"type":"motion_start","wall_start":"2020-01-01T00:00:00Z"}'

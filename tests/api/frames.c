@@ -106,8 +106,9 @@ TEST(frames_are_neither_written_nor_hoarded)
             send_frame(g, 0, surface[i]);
             if (s->inputs > 1)
                 send_frame(g, 1, picture);
-            CHECK(strstr(s->filter, "batch=2") ? g->count == i || g->count == i + 1
-                                               : g->count == FFMAX(i + 1 - s->delay, 0));
+            // A batch with a delay starts after the first frame, which leaves at once.
+            CHECK(g->count ==
+                  (strstr(s->filter, "batch=2") ? s->delay + (i + 1 - s->delay) / 2 * 2 : FFMAX(i + 1 - s->delay, 0)));
             for (; seen < g->count; seen++) {
                 AVFrame *out = g->out[seen];
 

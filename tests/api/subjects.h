@@ -57,13 +57,4 @@ void launch(const char *filter, int inputs, enum AVPixelFormat format, int width
          *f >= 0 && (*f != AV_PIX_FMT_GBRPF32 || has_fixes()); f++)
 // NOLINTEND(bugprone-macro-parentheses)
 
-/// The same pixels, pal8 included.
-static inline void check_same(const AVFrame *actual, const AVFrame *expected)
-{
-    check_near(actual, expected, 0);
-    if (actual->format == AV_PIX_FMT_PAL8)
-        FOR_PIXELS(actual)
-            CHECK(get_argb(actual, x, y) == get_argb(expected, x, y));
-}
-
 #endif /* TESTS_API_SUBJECTS_H */

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#include "api/subjects.h"
+#include "graph.h"
 #include "palettes.h"
 
 #define FRAMES 21

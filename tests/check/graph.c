@@ -233,7 +233,7 @@ void check_same_output(const Graph *g, const Graph *expected)
     for (int i = 0; i < g->count; i++) {
         const AVFrame *a = g->out[i], *b = expected->out[i];
 
-        check_near(a, b, 0);
+        check_same(a, b);
         CHECK(a->pts == b->pts && a->colorspace == b->colorspace && a->color_range == b->color_range);
         CHECKF(!strcmp(keys_of(a), keys_of(b)), "frame %d has %s, not %s", i, keys_of(a), keys_of(b));
     }

@@ -174,6 +174,14 @@ void check_near(const AVFrame *actual, const AVFrame *expected, double tolerance
     }
 }
 
+void check_same(const AVFrame *actual, const AVFrame *expected)
+{
+    check_near(actual, expected, 0);
+    if (actual->format == AV_PIX_FMT_PAL8)
+        FOR_PIXELS(actual)
+            CHECK(get_argb(actual, x, y) == get_argb(expected, x, y));
+}
+
 const char *metadata(const AVFrame *f, const char *key)
 {
     const AVDictionaryEntry *entry = av_dict_get(f->metadata, text("lavfi.%s", key), NULL, 0);

@@ -64,6 +64,9 @@ enum AVPixelFormat any_format(int with_float);
 
 void check_near(const AVFrame *actual, const AVFrame *expected, double tolerance);
 
+/// The same pixels, pal8 included.
+void check_same(const AVFrame *actual, const AVFrame *expected);
+
 /// A metadata value, which must be there; or as text, NULL if it is not.
 double number(const AVFrame *f, const char *key);
 const char *metadata(const AVFrame *f, const char *key);

@@ -49,7 +49,7 @@ static int share_out(BlurJob *job, int length, int most, int unit)
 
 static void add_rows(CUDAGrid *grid, BlurJob *job, int stretch)
 {
-    const int spoilt = 2 * job->radius * job->src.step * (job->passes - 1);
+    const int spoilt = reach_of(job, 0) * (job->passes - 1);
     const int tiles  = share_out(job, ff_cuda_vectors(&job->src), TILED_ROW_SPAN(stretch) - spoilt, CUDA_VECTOR);
 
     grid->x = FFMAX(grid->x, tiles);
@@ -58,16 +58,20 @@ static void add_rows(CUDAGrid *grid, BlurJob *job, int stretch)
 
 static void add_columns(CUDAGrid *grid, BlurJob *job, int stretch)
 {
-    const int tiles =
-        share_out(job, job->src.height, TILED_COLUMN_SPAN(stretch) - 2 * job->radius * (job->passes - 1), 1);
+    const int reach = reach_of(job, 1);
+    const int tiles = share_out(job, job->src.height, TILED_COLUMN_SPAN(stretch) - reach * (job->passes - 1), 1);
 
     grid->x      = FFMAX(grid->x, ff_cuda_blocks(ff_cuda_vectors(&job->src), TILED_VECTORS));
     grid->y      = FFMAX(grid->y, tiles);
-    grid->shared = FFMAX(grid->shared, TILED_COLUMN_SHARED(stretch, 2 * job->radius));
+    grid->shared = FFMAX(grid->shared, TILED_COLUMN_SHARED(stretch, reach));
 }
 
 void ff_cuda_blur_tiles(CUDADevice *dev, const CUDAImage *image, int columns, BlurArgs *args, int nb_jobs)
 {
+    static const CUDAKernel *const kernels[][2] = {
+        {&blur_row_tiles, &blur_short_row_tiles},
+        {&blur_column_tiles, &blur_short_column_tiles},
+    };
     const int is_packed = !columns && image->layout == CUDA_PACKED;
     CUDAGrid grid       = {.z = nb_jobs, .threads = columns ? CUDA_THREADS : TILED_ROW_THREADS};
     int is_short        = !is_packed;
@@ -76,12 +80,5 @@ void ff_cuda_blur_tiles(CUDADevice *dev, const CUDAImage *image, int columns, Bl
         is_short &= reach_of(job, columns) * job->passes <= most_reach(TILED_SHORT, columns);
     for (int i = 0; i < nb_jobs; i++)
         (columns ? add_columns : add_rows)(&grid, &args->job[i], is_short ? TILED_SHORT : TILED_LONG);
-    if (columns)
-        ff_cuda_launch(dev, is_short ? &blur_short_column_tiles : &blur_column_tiles, grid, args);
-    else
-        ff_cuda_launch(dev,
-                       is_short    ? &blur_short_row_tiles
-                       : is_packed ? &blur_row_tiles_packed
-                                   : &blur_row_tiles,
-                       grid, args);
+    ff_cuda_launch(dev, is_packed ? &blur_row_tiles_packed : kernels[columns][is_short], grid, args);
 }

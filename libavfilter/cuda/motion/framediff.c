@@ -182,7 +182,7 @@ static void measure(CUDADevice *dev, const CUDAFrameDiff *d)
                    &(MeasureArgs){d->mask, &d->results->totals[0].changed});
 }
 
-int ff_cuda_framediff_by_model(CUDADevice *dev, CUDAFrameDiff *d, CUDAModel *model, int max_regions, int min_area)
+void ff_cuda_framediff_by_model(CUDADevice *dev, CUDAFrameDiff *d, CUDAModel *model, int max_regions, int min_area)
 {
     // A mask that is only the cells enlarged has their regions, which are far quicker to find.
     const int n        = model->log2_cell,
@@ -201,17 +201,15 @@ int ff_cuda_framediff_by_model(CUDADevice *dev, CUDAFrameDiff *d, CUDAModel *mod
         ff_cuda_label(dev, &d->labels, &d->results->regions, &d->mask, max_regions, min_area, 1);
         measure(dev, d);
     }
-    return dev->error;
 }
 
 int ff_cuda_framediff_compare(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *frame, const CUDAImage *reference,
                               const CUDAImage *out, int keep_mask)
 {
-    const int level = d->threshold * ((1 << frame->depth) - 1) / 255 << frame->shift;
-    const int words = d->mask.words * d->mask.height;
-    FrameDiffArgs args;
+    const int level    = d->threshold * ((1 << frame->depth) - 1) / 255 << frame->shift;
+    const int words    = d->mask.words * d->mask.height;
+    FrameDiffArgs args = prepare(d, frame, reference, d->components);
 
-    args           = prepare(d, frame, reference, d->components);
     args.erode     = d->erode;
     args.dilate    = d->dilate;
     args.threshold = level * (frame->bytes == 1 ? 0x01010101U : 0x00010001U);

@@ -73,7 +73,7 @@ int ff_cuda_framediff_drift(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *
 
 /// Takes the model's mask instead, less its small regions. The first sum then completes
 /// totals[0].
-int ff_cuda_framediff_by_model(CUDADevice *dev, CUDAFrameDiff *d, CUDAModel *model, int max_regions, int min_area);
+void ff_cuda_framediff_by_model(CUDADevice *dev, CUDAFrameDiff *d, CUDAModel *model, int max_regions, int min_area);
 
 /// Waits for the results of the latest frames, which are all since the last fetch. A batch may have branches.
 int ff_cuda_framediff_fetch(CUDADevice *dev, CUDAFrameDiff *d, FrameDiffResults *results, int count, int in_batch);

@@ -75,11 +75,12 @@ int ff_cuda_model_sample(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, 
                                          .bytes     = image->bytes,
                                          .shift     = image->shift,
                                          .log2_cell = m->log2_cell,
-                                         .cells = m->args.frame = cells_for(dev, m, turn),
-                                         .width                 = m->args.width,
-                                         .height                = m->args.height};
+                                         .cells     = cells_for(dev, m, turn),
+                                         .width     = m->args.width,
+                                         .height    = m->args.height};
     const int ret                     = colour_matrix(dev->log, a.matrix, image, frame);
 
+    m->args.frame = a.cells;
     for (int k = 0; k < 3; k++) {
         a.component[k] = image->plane[comp[k].plane];
         a.component[k].data += comp[k].offset;

@@ -31,9 +31,17 @@ typedef struct Object {
     size_t size;
 } Object;
 
+/// The work that a stream was given before some moment.
+typedef struct Mark {
+    CUstream stream;
+    uint64_t moment;
+} Mark;
+
 typedef struct Work {
     struct Work *next;
     CUstream stream;
+    uint64_t moment;
+    Mark awaited;       ///< nothing, if its moment is 0
     HostLaunch launch;  ///< if it has a kernel
     CUDA_MEMCPY2D copy; ///< else, with host pointers; without a source it is a fill
     int value;
@@ -44,6 +52,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Object *objects;
 static size_t memory_used;
 static Work *queue, **queue_end = &queue;
+static uint64_t now;
 static int push_has_failed; ///< from then on, a missing context is no misuse
 static _Thread_local Object *stack[16];
 static _Thread_local int depth;
@@ -145,14 +154,27 @@ static void perform(const Work *work)
     }
 }
 
-/// Ends the work of one stream or of all. After a fault it is lost instead of done.
-static void drain(CUstream stream, int all, int faulted)
+/**
+ * Ends the work of one stream or of all. After a fault it is lost instead of done.
+ * Another stream stands still until it is waited for, and then runs ahead up to its own next wait.
+ */
+static void drain_to(Mark mark, int all, int faulted)
 {
-    for (queue_end = &queue; *queue_end;) {
-        Work *work = *queue_end;
+    int has_stopped = 0;
 
-        if (!all && work->stream != stream) {
+    for (queue_end = &queue; *queue_end;) {
+        Work *work        = *queue_end;
+        const int is_ours = all || work->stream == mark.stream;
+
+        has_stopped |= is_ours && work->awaited.moment && work->moment >= mark.moment;
+        if (!is_ours || has_stopped) {
             queue_end = &work->next;
+            continue;
+        }
+        if (work->awaited.moment) {
+            drain_to(work->awaited, 0, faulted);
+            work->awaited.moment = 0;
+            queue_end            = &queue;
             continue;
         }
         if (!faulted || work->launch.kernel || work->copy.dstMemoryType != CU_MEMORYTYPE_HOST)
@@ -163,8 +185,11 @@ static void drain(CUstream stream, int all, int faulted)
     }
 }
 
+static void drain(CUstream stream, int all, int faulted) { drain_to((Mark){stream, now}, all, faulted); }
+
 static CUresult enqueue(Work work)
 {
+    work.moment = now++;
     if (work.stream)
         find(STREAM, work.stream, 0);
     *queue_end  = need(malloc(sizeof(work)));
@@ -426,7 +451,7 @@ API(cuEventCreate, CUevent *event, unsigned flags)
 {
     ENTER();
     NEED_CONTEXT();
-    *event = (CUevent)create(EVENT, need(calloc(1, sizeof(CUstream))), 0);
+    *event = (CUevent)create(EVENT, need(calloc(1, sizeof(Mark))), 0);
     return CUDA_SUCCESS;
 }
 
@@ -440,16 +465,14 @@ API(cuEventDestroy_v2, CUevent event)
 API(cuEventRecord, CUevent event, CUstream stream)
 {
     ENTER();
-    *(CUstream *)(*find(EVENT, event, 0))->data = stream;
+    *(Mark *)(*find(EVENT, event, 0))->data = (Mark){stream, now};
     return CUDA_SUCCESS;
 }
 
-/// The other stream's work is done now, and all else stays deferred.
 API(cuStreamWaitEvent, CUstream stream, CUevent event, unsigned flags)
 {
     ENTER();
-    drain(*(CUstream *)(*find(EVENT, event, 0))->data, 0, 0);
-    return CUDA_SUCCESS;
+    return enqueue((Work){.stream = stream, .awaited = *(Mark *)(*find(EVENT, event, 0))->data});
 }
 
 API(cuModuleLoadData, CUmodule *module, const void *ptx)

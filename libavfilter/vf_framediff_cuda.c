@@ -40,7 +40,7 @@ typedef struct History {
     int zones_width, zones_height; ///< of the first picture that had zones
 } History;
 
-static_assert(CUDA_MAX_BATCH <= FRAMEDIFF_BATCH && FRAMEDIFF_BATCH <= MODEL_TURNS, "a batch is one fetch");
+static_assert(CUDA_MAX_BATCH <= FRAMEDIFF_BATCH, "a batch is one fetch");
 
 /// The held frames are those that the gate keeps waiting, then those that wait for the verdict on a cut, and then the
 /// batch.
@@ -242,6 +242,7 @@ static int read_batch(AVFilterContext *ctx, const MeterJob *newest)
 
 static int catch_up(AVFilterContext *ctx)
 {
+    ff_cuda_join(&((CUDAFilter *)ctx->priv)->dev);
     return read_batch(ctx, NULL);
 }
 
@@ -276,6 +277,7 @@ static int end(AVFilterContext *ctx, int is_whole)
     if (is_whole)
         FFSWAP(AVFrame *, s->dropped, s->f.out_frame);
     av_frame_unref(s->meter.previous_frame);
+    av_frame_unref(s->meter.older_frame);
     return 0;
 }
 
@@ -346,6 +348,25 @@ static int prepare_output(AVFilterContext *ctx, MeterJob *job)
     return av_dict_set(&f->out_frame->metadata, CUDA_LAB_KEY, NULL, 0);
 }
 
+/// Adds a frame to the batch, and reads that unless the frame waits.
+static int measure(AVFilterContext *ctx, const MeterJob *job, int waits)
+{
+    FrameDiffCUDAContext *s      = ctx->priv;
+    CUDADevice *dev              = &s->f.dev;
+    MotionMeter *m               = &s->meter;
+    const MotionFigures *figures = &s->h.latest;
+    int ret;
+
+    if ((ret = ff_cuda_filter_hold(ctx)) < 0 || (ret = ff_cuda_meter_measure(dev, m, job, figures, waits)) < 0 ||
+        (ret = ff_cuda_shots_see(dev, &s->shots, figures->time, job->frame, job->image,
+                                 m->ref == REF_INPUT ? NULL : &m->previous, waits)) < 0 ||
+        (!waits && (ret = read_batch(ctx, job)) < 0))
+        return ret;
+    if (figures->is_measured)
+        ff_cuda_meter_advance(dev, m, job);
+    return ff_cuda_filter_detach(ctx, job->frame);
+}
+
 static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second)
 {
     FrameDiffCUDAContext *s = ctx->priv;
@@ -374,14 +395,15 @@ static int filter(AVFilterContext *ctx, const AVFrame *in, const AVFrame *second
     figures->is_measured = m->ref != REF_INPUT || second;
     figures->number += figures->is_measured;
     waits = ff_cuda_batch_has_time(ctx, &s->batch, m->nb_pending, in) && ff_cuda_meter_may_wait(m, figures);
-    if ((ret = ff_cuda_filter_hold(ctx)) < 0 || (ret = ff_cuda_meter_measure(&f->dev, m, &job, figures, waits)) < 0 ||
-        (ret = ff_cuda_shots_see(&f->dev, &s->shots, figures->time, in, job.image,
-                                 m->ref == REF_INPUT ? NULL : &m->previous, waits)) < 0 ||
-        (!waits && (ret = read_batch(ctx, &job)) < 0))
-        return ret;
-    if (figures->is_measured)
-        ff_cuda_meter_advance(&f->dev, m, &job);
-    return ff_cuda_filter_detach(ctx, in);
+    if (!waits && !m->nb_pending)
+        return measure(ctx, &job, 0);
+    ff_cuda_branch(&f->dev);
+    ret = measure(ctx, &job, waits);
+    ff_cuda_end_branch(&f->dev);
+    // A frame that does not wait may go on now, and a staged one gives way to the next.
+    if (!waits || job.image->plane[0].data != in->data[0])
+        ff_cuda_join(&f->dev);
+    return ret;
 }
 
 static av_cold int init(AVFilterContext *ctx)
@@ -415,7 +437,8 @@ static av_cold int init(AVFilterContext *ctx)
     m->watched       = &s->zones.watch;
     s->f.finds_boxes = 1;
     s->h.gate.drops |= s->h.gate.pre_roll || s->h.gate.post_roll || s->closes_gaps;
-    if (!(m->previous_frame = av_frame_alloc()) || ff_cuda_gate_init(&s->h.gate) < 0 ||
+    if (!(m->previous_frame = av_frame_alloc()) || !(m->older_frame = av_frame_alloc()) ||
+        ff_cuda_gate_init(&s->h.gate) < 0 ||
         (s->finds_transitions && !(s->shots.transitions = av_mallocz(sizeof(*s->shots.transitions)))))
         return AVERROR(ENOMEM);
     return ff_cuda_filter_init(ctx, &ops, m->ref == REF_INPUT ? "reference" : s->empty_scene ? "scene" : NULL);
@@ -431,6 +454,7 @@ static av_cold void uninit(AVFilterContext *ctx)
     ff_cuda_gate_uninit(&s->h.gate);
     ff_cuda_shots_uninit(&s->shots);
     av_frame_free(&s->meter.previous_frame);
+    av_frame_free(&s->meter.older_frame);
     av_frame_free(&s->dropped);
 }
 

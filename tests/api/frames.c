@@ -116,7 +116,8 @@ TEST(frames_are_neither_written_nor_hoarded)
                 av_frame_unref(out);
             }
             CHECK(av_buffer_get_ref_count(surface[i]->buf[0]) <= 1 + s->has_memory);
-            CHECK(!i || av_buffer_get_ref_count(surface[i - 1]->buf[0]) == 1);
+            for (int old = 0; old < i - (i == 1 && strstr(s->filter, "model:batch")); old++) // its work may be queued
+                CHECK(av_buffer_get_ref_count(surface[old]->buf[0]) == 1);
             check_near(download(surface[i], &error), picture, 0);
         }
         release();

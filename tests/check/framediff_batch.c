@@ -6,6 +6,7 @@
  */
 
 #include "graph.h"
+#include "upload.h"
 
 #define FRAMES 70
 
@@ -64,6 +65,24 @@ TEST(framediff_batches_as_single_frames)
         release();
     }
     CHECKF(freezes && cuts, "%d freezes and %d cuts", freezes, cuts);
+}
+
+/// Nothing is freed meanwhile, which would make the device catch up.
+TEST(framediff_batches_share_no_memory_with_their_neighbours)
+{
+    static const char *const filters[] = {"boxblur_cuda=1,framediff_cuda=output=mask",
+                                          "boxblur_cuda=1,framediff_cuda=output=source",
+                                          "framediff_cuda=output=source"};
+    AVFrame *clip[15]                  = {0};
+
+    for (int i = 0; i < FF_ARRAY_ELEMS(filters); i++) {
+        for (int n = 0; n < FF_ARRAY_ELEMS(clip) - 1; n++) {
+            clip[n]            = upload_plainly(noise_picture(AV_PIX_FMT_NV12, 40, 30));
+            clip[n]->crop_left = 2 * (i == 2); // so that they are staged
+        }
+        check_same_output(run_clips(text("%s:cut_ratio=0:batch=4,boxblur_cuda=1", filters[i]), clip, NULL),
+                          run_clips(text("%s:cut_ratio=0,boxblur_cuda=1", filters[i]), clip, NULL));
+    }
 }
 
 /// A batch here is longer than the model's patience.

@@ -116,6 +116,8 @@ void ff_cuda_branch(CUDADevice *dev)
         TRY(cuStreamCreate(&dev->aside, CU_STREAM_NON_BLOCKING));
         TRY(cuEventCreate(&dev->event, CU_EVENT_DISABLE_TIMING));
     }
+    ff_cuda_join(dev);
+    dev->is_branched = 1;
     FFSWAP(CUstream, dev->stream, dev->aside);
     TRY(cuEventRecord(dev->event, dev->aside));
     TRY(cuStreamWaitEvent(dev->stream, dev->event, 0));
@@ -123,7 +125,15 @@ void ff_cuda_branch(CUDADevice *dev)
 
 void ff_cuda_end_branch(CUDADevice *dev)
 {
+    TRY(cuEventRecord(dev->event, dev->stream));
     FFSWAP(CUstream, dev->stream, dev->aside);
+}
+
+void ff_cuda_join(CUDADevice *dev)
+{
+    if (dev->is_branched)
+        TRY(cuStreamWaitEvent(dev->stream, dev->event, 0));
+    dev->is_branched = 0;
 }
 
 int ff_cuda_wait(CUDADevice *dev)
@@ -181,17 +191,10 @@ void *ff_cuda_table(CUDADevice *dev, CUDABuffer *buffer, size_t size, void (*fil
 
 int ff_cuda_download(CUDADevice *dev, void *dst, const void *src, size_t size)
 {
+    if (dev->is_branched)
+        ff_cuda_wait(dev); // the copy would hold the driver's lock while it waits
     TRY(cuMemcpyDtoHAsync(dst, (CUdeviceptr)src, size, dev->stream));
     return ff_cuda_wait(dev);
-}
-
-int ff_cuda_download_aside(CUDADevice *dev, void *dst, const void *src, size_t size)
-{
-    ff_cuda_branch(dev);
-    ff_cuda_wait(dev); // the copy would hold the driver's lock while it waits
-    ff_cuda_download(dev, dst, src, size);
-    ff_cuda_end_branch(dev);
-    return dev->error;
 }
 
 static CUDA_MEMCPY2D copy_from(const CUDAPlane *src, int dst_pitch)

@@ -57,6 +57,7 @@ typedef struct CUDADevice {
     CUstream stream;
     CUstream aside; ///< the branch's; or while that is being queued, the main one
     CUevent event;
+    int is_branched; ///< until the join
     int nb_multiprocessors, l2_size;
     int shared_size;    ///< of a multiprocessor
     int shared_reserve; ///< that the driver takes of it for each block
@@ -87,11 +88,14 @@ int ff_cuda_leave(CUDADevice *dev, int ret);
 void ff_cuda_own_stream(CUDADevice *dev);
 
 /**
- * Work between these two runs after what came before, but beside what follows.
- * All filters and decoders of a process share the frames' stream, where a chain of small kernels would hold them up.
+ * Work between these two runs after what came before, but beside what follows, until the next branch or a join.
+ * All filters and decoders of a process share the frames' stream, where each call takes its turn with theirs.
  */
 void ff_cuda_branch(CUDADevice *dev);
 void ff_cuda_end_branch(CUDADevice *dev);
+
+/// What follows runs after the last branch. Until then, nobody else may use the memory that it does.
+void ff_cuda_join(CUDADevice *dev);
 
 /// Waits for the work queued so far.
 int ff_cuda_wait(CUDADevice *dev);
@@ -111,9 +115,6 @@ void *ff_cuda_table(CUDADevice *dev, CUDABuffer *buffer, size_t size, void (*fil
 /// Waits for the work queued so far, and copies its result.
 int ff_cuda_download(CUDADevice *dev, void *dst, const void *src, size_t size);
 int ff_cuda_download_plane(CUDADevice *dev, uint8_t *dst, int dst_pitch, const CUDAPlane *src);
-
-/// The same for the work of branches too. It takes a little longer, but holds up no other thread's work.
-int ff_cuda_download_aside(CUDADevice *dev, void *dst, const void *src, size_t size);
 
 /// Copies a plane in host memory, which the caller may free at once.
 void ff_cuda_upload_plane(CUDADevice *dev, const CUDAPlane *dst, const CUDAPlane *src);

@@ -261,12 +261,11 @@ int ff_cuda_framediff_drift(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *
     return d->nb_comparisons - 1;
 }
 
-int ff_cuda_framediff_fetch(CUDADevice *dev, CUDAFrameDiff *d, FrameDiffResults *results, int count, int in_batch)
+int ff_cuda_framediff_fetch(CUDADevice *dev, CUDAFrameDiff *d, FrameDiffResults *results, int count)
 {
     if (d->nb_sets > FRAMEDIFF_BATCH)
         d->nb_sets = 0;
-    return (in_batch ? ff_cuda_download_aside : ff_cuda_download)(dev, results, d->results + 1 - count,
-                                                                  count * sizeof(*results));
+    return ff_cuda_download(dev, results, d->results + 1 - count, count * sizeof(*results));
 }
 
 double ff_cuda_framediff_mean(const CUDAFrameDiff *d, const FrameDiffTotals *totals, const CUDAImage *image,

@@ -75,8 +75,8 @@ int ff_cuda_framediff_drift(CUDADevice *dev, CUDAFrameDiff *d, const CUDAImage *
 /// totals[0].
 void ff_cuda_framediff_by_model(CUDADevice *dev, CUDAFrameDiff *d, CUDAModel *model, int max_regions, int min_area);
 
-/// Waits for the results of the latest frames, which are all since the last fetch. A batch may have branches.
-int ff_cuda_framediff_fetch(CUDADevice *dev, CUDAFrameDiff *d, FrameDiffResults *results, int count, int in_batch);
+/// Waits for the results of the latest frames, which are all since the last fetch.
+int ff_cuda_framediff_fetch(CUDADevice *dev, CUDAFrameDiff *d, FrameDiffResults *results, int count);
 
 /// The mean absolute difference over the first planes, as a fraction of 2^depth.
 double ff_cuda_framediff_mean(const CUDAFrameDiff *d, const FrameDiffTotals *totals, const CUDAImage *image,

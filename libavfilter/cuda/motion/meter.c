@@ -30,13 +30,15 @@ static void keep(CUDADevice *dev, MotionMeter *m, SavedFrame *saved, int current
 /// A frame that is sent on as it is must be copied, so that it stays writable downstream.
 void ff_cuda_meter_advance(CUDADevice *dev, MotionMeter *m, const MeterJob *job)
 {
+    const int copies = m->output == OUTPUT_SOURCE || job->image->plane[0].data != job->frame->data[0];
+
+    FFSWAP(AVFrame *, m->previous_frame, m->older_frame);
     av_frame_unref(m->previous_frame);
-    if (m->output == OUTPUT_SOURCE || job->image->plane[0].data != job->frame->data[0]) {
-        m->previous = *ff_cuda_scratch_copy(dev, &m->previous_copy, job->image);
-    } else {
-        m->previous = *job->image;
+    if (!m->nb_pending || m->output == OUTPUT_SOURCE)
+        av_frame_unref(m->older_frame);
+    if (m->nb_pending || !copies)
         ff_cuda_fail(dev, av_frame_ref(m->previous_frame, job->frame));
-    }
+    m->previous = copies ? *ff_cuda_scratch_copy(dev, &m->previous_copy, job->image) : *job->image;
 }
 
 void ff_cuda_meter_restart(CUDADevice *dev, MotionMeter *m, const MeterJob *job, int64_t time)
@@ -91,22 +93,17 @@ static void compare(CUDADevice *dev, MotionMeter *m, const MeterJob *job, const 
     draw(dev, m, job);
 }
 
-/// The same by the model. Only its samples and an overlay read the picture, so in a batch the rest is a branch.
-static int ask_model(CUDADevice *dev, MotionMeter *m, const MeterJob *job, int64_t elapsed, int waits)
+/// The same by the model.
+static int ask_model(CUDADevice *dev, MotionMeter *m, const MeterJob *job, int64_t elapsed)
 {
-    const int branches = (waits || m->nb_pending) && m->output != OUTPUT_OVERLAY;
-    int ret;
+    const int ret =
+        ff_cuda_model_step(dev, &m->model, job->image, job->frame, (double)m->framediff.threshold / METER_THRESHOLD,
+                           (double)elapsed / AV_TIME_BASE);
 
-    if ((ret = ff_cuda_model_sample(dev, &m->model, job->image, job->frame, branches ? m->nb_pending : 0)) < 0)
+    if (ret < 0)
         return ret;
-    if (branches)
-        ff_cuda_branch(dev);
-    ff_cuda_model_step(dev, &m->model, (double)m->framediff.threshold / METER_THRESHOLD,
-                       (double)elapsed / AV_TIME_BASE);
     ff_cuda_framediff_by_model(dev, &m->framediff, &m->model, FFMAX(m->max_regions, FOLLOWED_REGIONS), m->min_area);
     draw(dev, m, job);
-    if (branches)
-        ff_cuda_end_branch(dev);
     return 0;
 }
 
@@ -154,8 +151,7 @@ int ff_cuda_meter_measure(CUDADevice *dev, MotionMeter *m, const MeterJob *job, 
     int ret;
 
     m->time = figures->time;
-    if ((ret = ff_cuda_framediff_start(dev, d)) < 0 ||
-        (!reference && (ret = ask_model(dev, m, job, elapsed, waits)) < 0))
+    if ((ret = ff_cuda_framediff_start(dev, d)) < 0 || (!reference && (ret = ask_model(dev, m, job, elapsed)) < 0))
         return ret;
     if (reference)
         compare(dev, m, job, reference);
@@ -208,8 +204,7 @@ int ff_cuda_meter_read(CUDADevice *dev, MotionMeter *m, const MeterJob *newest, 
 {
     const PendingFrame *p = &m->pending[m->nb_read];
 
-    if (!m->nb_read &&
-        ff_cuda_framediff_fetch(dev, &m->framediff, m->results, m->nb_pending, m->nb_pending > 1 || !newest) < 0)
+    if (!m->nb_read && ff_cuda_framediff_fetch(dev, &m->framediff, m->results, m->nb_pending) < 0)
         return dev->error;
     read_figures(m, p, &m->results[m->nb_read++], f);
     // Leaves that fill the view are too much change from the start, and need the time to be learnt.

@@ -46,7 +46,8 @@ typedef struct MotionMeter {
     RegionList regions; ///< of the frame that was read last
     int64_t time, relearn_time;
     CUDAImage previous;
-    AVFrame *previous_frame; ///< holds its memory, unless the copy does
+    AVFrame *previous_frame; ///< holds its memory, unless the copy does and is made
+    AVFrame *older_frame;    ///< the one before, while a pending frame's work may be reading it
     CUDAScratch previous_copy;
     SavedFrame held, moved; ///< the last frame that counted as changed; the last that was not still
 } MotionMeter;

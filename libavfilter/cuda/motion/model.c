@@ -58,16 +58,7 @@ static int colour_matrix(void *log, float matrix[3][4], const CUDAImage *image, 
     return ret;
 }
 
-static ModelColour *cells_for(CUDADevice *dev, CUDAModel *m, int turn)
-{
-    const size_t cells = (size_t)m->args.width * m->args.height;
-    ModelColour *all   = ff_cuda_reserve(dev, turn ? &m->more_cells : &m->first_cells,
-                                         (turn ? MODEL_TURNS - 1 : 1) * cells * sizeof(*all));
-
-    return turn && all ? all + (turn - 1) * cells : all;
-}
-
-int ff_cuda_model_sample(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, const AVFrame *frame, int turn)
+static int sample(CUDADevice *dev, const CUDAModel *m, const CUDAImage *image, const AVFrame *frame)
 {
     const AVComponentDescriptor *comp = av_pix_fmt_desc_get(image->format)->comp;
     SampleArgs a                      = {.log2_w    = image->log2_chroma_w,
@@ -75,12 +66,11 @@ int ff_cuda_model_sample(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, 
                                          .bytes     = image->bytes,
                                          .shift     = image->shift,
                                          .log2_cell = m->log2_cell,
-                                         .cells     = cells_for(dev, m, turn),
+                                         .cells     = m->args.frame,
                                          .width     = m->args.width,
                                          .height    = m->args.height};
     const int ret                     = colour_matrix(dev->log, a.matrix, image, frame);
 
-    m->args.frame = a.cells;
     for (int k = 0; k < 3; k++) {
         a.component[k] = image->plane[comp[k].plane];
         a.component[k].data += comp[k].offset;
@@ -119,6 +109,7 @@ static void lay_out(ModelArgs *a, uintptr_t *state, uintptr_t *work)
     a->wide_noise = carve(state, canvas, sizeof(*a->wide_noise));
     a->slopes     = carve(state, canvas, sizeof(*a->slopes));
     a->samples    = carve(state, canvas * MODEL_SAMPLES, sizeof(*a->samples));
+    a->frame      = carve(work, cells, sizeof(*a->frame));
     a->difference = carve(work, cells, sizeof(*a->difference));
     a->finding    = carve(work, cells, sizeof(*a->finding));
     a->masks      = carve(work, words * MODEL_MASKS, sizeof(*a->masks));
@@ -152,7 +143,7 @@ int ff_cuda_model_start(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, c
     int ret;
 
     if ((ret = reserve(dev, m, image->plane[0].width, image->plane[0].height)) < 0 ||
-        (ret = ff_cuda_model_sample(dev, m, image, frame, 0)) < 0)
+        (ret = sample(dev, m, image, frame)) < 0)
         return ret;
     a->is_empty_scene = is_empty;
     m->samples_due    = 0;
@@ -195,11 +186,15 @@ static void clean_masks(CUDADevice *dev, const ModelArgs *a)
     vote(dev, &smooth, 1 + is_young);
 }
 
-void ff_cuda_model_step(CUDADevice *dev, CUDAModel *m, double sensitivity, double elapsed)
+int ff_cuda_model_step(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, const AVFrame *frame, double sensitivity,
+                       double elapsed)
 {
     ModelArgs *a        = &m->args;
     const CUDAGrid grid = cell_grid(a->width, a->height);
+    const int ret       = sample(dev, m, image, frame);
 
+    if (ret < 0)
+        return ret;
     a->sensitivity   = FFMAX(sensitivity, 1 / 32.0);
     a->hides_shadows = !m->shadows;
     a->elapsed       = av_clipd(elapsed, 1e-4, LONGEST_STEP);
@@ -218,6 +213,7 @@ void ff_cuda_model_step(CUDADevice *dev, CUDAModel *m, double sensitivity, doubl
     a->first_sample = (a->first_sample + a->nb_new_samples) % MODEL_SAMPLES;
     a->age += a->elapsed;
     a->number++;
+    return 0;
 }
 
 void ff_cuda_model_mask(CUDADevice *dev, CUDAModel *m, const CUDAMask *mask, const uint32_t *watched, int erode,

@@ -13,8 +13,6 @@
 #include "motion/model_args.h"
 #include "regions/label.h"
 
-#define MODEL_TURNS 16
-
 typedef struct CUDAModel {
     int shadows; ///< option: whether they count as motion
 
@@ -22,7 +20,7 @@ typedef struct CUDAModel {
     int log2_cell;
     float samples_due;
     CUDAMask result; ///< of cells
-    CUDABuffer state, work, first_cells, more_cells, full_size;
+    CUDABuffer state, work, full_size;
     CUDALabels labels;
 } CUDAModel;
 
@@ -30,19 +28,13 @@ typedef struct CUDAModel {
 int ff_cuda_model_start(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, const AVFrame *frame, int is_empty);
 
 /**
- * Reads a frame for the next step.
- *
- * @param turn how many steps may be unfinished, of at most MODEL_TURNS - 1
- */
-int ff_cuda_model_sample(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, const AVFrame *frame, int turn);
-
-/**
- * Finds what moves in that frame, and learns from it.
+ * Finds what moves in a frame, and learns from it.
  *
  * @param sensitivity scales the thresholds; usually 1
  * @param elapsed     seconds since the last frame
  */
-void ff_cuda_model_step(CUDADevice *dev, CUDAModel *m, double sensitivity, double elapsed);
+int ff_cuda_model_step(CUDADevice *dev, CUDAModel *m, const CUDAImage *image, const AVFrame *frame, double sensitivity,
+                       double elapsed);
 
 /**
  * Draws the result in a mask of the picture's size, eroded, then dilated.

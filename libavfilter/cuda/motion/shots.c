@@ -118,8 +118,7 @@ int ff_cuda_shots_add(CUDADevice *dev, MotionShots *s, const MotionFigures *figu
         return AVERROR(ENOMEM);
     s->frames = frames;
     if (!s->nb_added && (s->have_thumbnails || s->have_lattices) &&
-        (s->nb_seen > 1 ? ff_cuda_download_aside : ff_cuda_download)(dev, s->pictures, s->drawn.data,
-                                                                     s->nb_seen * sizeof(*s->pictures)) < 0)
+        ff_cuda_download(dev, s->pictures, s->drawn.data, s->nb_seen * sizeof(*s->pictures)) < 0)
         return dev->error;
     if (s->have_thumbnails >> s->nb_added & 1)
         ff_cuda_transitions_add(s->transitions, &s->pictures[s->nb_added].thumbnail, figures->number, figures->time);

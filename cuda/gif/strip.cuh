@@ -158,25 +158,28 @@ struct Strip {
         return sum;
     }
 
-    /// Brings up to 32 more pixels into the window, when the frames before have painted them.
-    DEVICE void stage()
+    /// Brings as many of the next 32 pixels into the window as the frames before have painted, and waits for so many.
+    DEVICE void stage(int needed)
     {
-        const int first = staged;
+        const int first = staged, end = lesser(first + 32, lesser(position + greater(columns - 1, 1), count));
 
-        staged = lesser(staged + 32, lesser(position + greater(columns - 1, 1), count));
-        while (painted < position && (position - painted >= 32 - ECHOES || staged - painted >= columns))
+        while (painted < position)
             paint();
 
-        const int i = lesser(first + lane_id(), staged - 1);
+        const int i = lesser(first + lane_id(), end - 1);
         const Place at = place_of(i);
         const Record record(a, frame, at.x, at.y);
         const GIFPixel p = record.load();
         uint32_t shown = load_live(canvas_at(at));
         const Colour above = from_above(record, i, at.x), far = {{FAR}};
+        uint32_t late;
 
-        for (int polls = 0; warp_any((shown ^ p.target) >> 24); shown = load_live(canvas_at(at)))
-            if (polls++ == PATIENCE)
+        for (int polls = 0; (late = lanes_where((shown ^ p.target) >> 24)) & first_bits(needed); polls++) {
+            if (polls == PATIENCE)
                 trap();
+            shown = load_live(canvas_at(at));
+        }
+        staged = lesser(end, first + count_bits(~late & (late - 1)));
 
         const bool is_clear = p.flags & GIF_TRANSPARENT;
         const Colour target = pick(is_clear, far, colour_of(p.target));
@@ -197,7 +200,7 @@ struct Strip {
     DEVICE void reach(int length)
     {
         if (staged < position + lesser(length, longest()))
-            stage();
+            stage(position + lesser(length, longest()) - staged);
     }
 };
 

@@ -21,9 +21,10 @@ template <class Stencil, bool HAS_TABLE> struct ByPalette {
 
     const PaletteLookup &lookup;
     const uint32_t *palette;
+    const bool fills_lines = false;
     float error[3][5][3] = {}; ///< [rows up][2 + columns right][channel]
     Channels value = {};
-    uint32_t index = 0;
+    uint32_t index = 0, place = 0;
 
     static DEVICE Channels channels(uint32_t argb)
     {
@@ -34,7 +35,18 @@ template <class Stencil, bool HAS_TABLE> struct ByPalette {
     DEVICE int fixed_index(uint32_t argb) const { return is_transparent(lookup, argb) ? lookup.transparent : -1; }
     static DEVICE float carried(float e) { return e; }
 
-    DEVICE int finish(Handed<Stencil> &to)
+    /// A look-up brings a quarter of a cache line into the L1, and later ones often want the rest.
+    DEVICE uint32_t follow_up(uint32_t chosen) const
+    {
+        uint32_t seen = 0;
+
+#pragma unroll
+        for (int quarter = 1; quarter < 4; quarter++)
+            seen |= HAS_TABLE && fills_lines ? load_byte(&lookup.table[chosen >> 8 ^ 32 * quarter]) : 0;
+        return seen;
+    }
+
+    DEVICE uint32_t finish(Handed<Stencil> &to)
     {
         const Channels chosen = channels(palette[index]);
 
@@ -48,7 +60,7 @@ template <class Stencil, bool HAS_TABLE> struct ByPalette {
             for (int up = 0; up < Stencil::ROWS; up++)
                 to.row[up].c[k] = error[up][1][k];
         }
-        return index;
+        return index + (place << 8);
     }
 
     DEVICE void start(const Channels &pixel, const Handed<Stencil> &from)
@@ -72,7 +84,8 @@ template <class Stencil, bool HAS_TABLE> struct ByPalette {
             }
             v[k] = bit_cast<uint32_t>(value.c[k]);
         }
-        index = HAS_TABLE ? load_byte(&lookup.table[table_place(v[0], v[1], v[2])])
+        place = table_place(v[0], v[1], v[2]);
+        index = HAS_TABLE ? load_byte(&lookup.table[place])
                           : search_all(lookup.palette, lookup.oklab, pack_rgb(v[0], v[1], v[2]));
     }
 };
@@ -110,8 +123,12 @@ template <class Stencil> DEVICE void diffuse(const DiffuseArgs &a)
     }
     for (int i = thread_id(); i < 256; i += DIFFUSE_THREADS)
         palette.colour[i] = a.lookup.palette->colour[i];
+
+    // In a batch of noisy frames, whole lines would crowd the L2's ports.
+    const bool fills_lines = grid_height() == 1 && grid_width() > a.nb_bands;
+
     if (a.lookup.table)
-        wavefront.run(a, ByPalette<Stencil, true>{a.lookup, palette.colour});
+        wavefront.run(a, ByPalette<Stencil, true>{a.lookup, palette.colour, fills_lines});
     else
         wavefront.run(a, ByPalette<Stencil, false>{a.lookup, palette.colour});
 }

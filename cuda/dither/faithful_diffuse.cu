@@ -74,6 +74,7 @@ template <class Stencil> struct ByLight {
     }
     static DEVICE int fixed_index(const Aim &aim) { return aim.index == AIM_FREE ? -1 : aim.index; }
     static DEVICE float carried(float e) { return (float)(int)e; }
+    static DEVICE uint32_t follow_up(uint32_t) { return 0; }
 
     DEVICE void start(const Channels &pixel, const Handed<Stencil> &from)
     {

@@ -78,7 +78,8 @@ template <class Stencil> struct ChunkBuffers {
  *     UNROLLED         how many steps the compiler lays out in a row
  *     carried(e)       a channel of an error, as it arrives in the next band
  *     start(p, from)   begins on the lane's next pixel, with what the row above has handed it
- *     finish(to)       gives that pixel's index, and what to hand to the row below
+ *     finish(to)       gives a word with that pixel's index as its low byte, and what to hand to the row below
+ *     follow_up(word)  loads what may spare the walker a wait later on; gives anything that depends on the loads
  */
 template <class Stencil, class Method> struct Band {
     using Buffers = ChunkBuffers<Stencil>;
@@ -117,24 +118,28 @@ template <class Stencil, class Method> struct Band {
         };
         const int next = (chunk + 1) * DIFFUSE_CHUNK, done = (chunk - 1) * DIFFUSE_CHUNK - 1;
         Pixel coming[EACH], finished[EACH];
+        uint32_t chosen[EACH], seen = 0;
 
 #pragma unroll
         for (int n = 0; n < EACH; n++) {
+            chosen[n] = chunk > 0 ? b.indices[step][place(n, done).row] : 0;
+            seen |= method.follow_up(chosen[n]);
             coming[n] = pixel_at<Pixel>(job.argb, place(n, next).x, place(n, next).y);
             finished[n] = pixel_at<Pixel>(job.argb, place(n, done).x, place(n, done).y);
         }
 #pragma unroll
         for (int n = 0; n < EACH; n++) {
             const Place out = place(n, done), in = place(n, next);
-            const int fixed = method.fixed_index(finished[n]), chosen = b.indices[step][out.row];
+            const int fixed = method.fixed_index(finished[n]);
             const bool is_free = method.fixed_index(coming[n]) < 0;
             Channels pixel = method.channels(coming[n]);
 
             pixel.strength = in.is_inside && is_free ? strength : 0;
             b.pixels[step][in.row] = pixel;
             if (out.is_inside)
-                pixel_at<uint8_t>(job.indices, out.x, out.y) = fixed < 0 ? chosen : fixed;
+                pixel_at<uint8_t>(job.indices, out.x, out.y) = fixed < 0 ? chosen[n] : fixed;
         }
+        b.indices[step][place(0, done).row] = seen; // unused loads would be dropped
     }
 
     /// A lane has one float of a chunk. They travel inverted, since no error has all its bits set.
@@ -166,7 +171,7 @@ template <class Stencil, class Method> struct Band {
         for (int step = 0; step < DIFFUSE_CHUNK; step++) {
             const Channels pixel = b.pixels[step][lane_id()];
             Handed<Stencil> from = b.from_above[step], to = {};
-            const int index = method.finish(to);
+            const uint32_t index = method.finish(to);
 
 #pragma unroll
             for (int n = 0; n < 3 * Stencil::ROWS; n++) {

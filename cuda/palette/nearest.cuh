@@ -79,11 +79,13 @@ DEVICE_OUTLINE int search_all(const PaletteNodes *palette, const OkLabTables *ta
     return search<LumaMetric>(palette->node, LumaMetric::locate(tables, rgb), palette->nb_nodes, each);
 }
 
-/// A cache line of the table has 4 x 4 x 8 neighbouring colours. Each channel adds a term that waits for no other.
+/**
+ * A cache line of the table has 4 x 4 x 8 neighbouring colours. From the lowest, a place's bits are 3 of blue, 2 of
+ * green, all of red, and the rest of green and of blue. A product has a channel in both of its positions.
+ */
 DEVICE uint32_t table_place(uint32_t r, uint32_t g, uint32_t b)
 {
-    return multiply_add(r & ~3, 0x10000 - 32, r << 5) + multiply_add(g & ~3, 0x400 - 8, g << 3) +
-           multiply_add(b & ~7, 16 - 1, b);
+    return r << 5 | (g * 0x808 & 0x7e018) | (b * 0x10001 & 0xf80007);
 }
 
 DEVICE uint32_t table_place(uint32_t rgb) { return table_place(channel(rgb, 0), channel(rgb, 1), channel(rgb, 2)); }

@@ -75,8 +75,8 @@ TEST(gif_across_strips_and_dictionaries)
 {
     check_against_model(CLIP(noise_picture(AV_PIX_FMT_RGB32, 110, 90)), 90);
     check_against_model(read_clip(sample("vtest.avi"),
-                                  on_gpu() ? "scale=240:180,format=bgra" : "scale=240:140,format=bgra",
-                                  on_gpu() ? 12 : 2),
+                                  on_gpu() ? "scale=400:300,format=bgra" : "scale=240:140,format=bgra",
+                                  on_gpu() ? 70 : 2),
                         75);
 }
 

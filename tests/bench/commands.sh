@@ -103,7 +103,7 @@ streams() {
     ff -stream_loop 39 -i "$camera" -an -c copy long.mp4
     alone=''
     for row in null framediff_cuda=ref=model; do
-        took=$(nvdec -i "$camera" -an -vf $row -f null - && median 1 in_one_process $row)
+        took=$(nvdec -i "$camera" -an -vf $row -f null - && median 3 in_one_process $row)
         print_rate 32
     done
 }

@@ -21,7 +21,7 @@ struct Rough {
     int luma, blue, red;
 
     DEVICE explicit Rough(uint32_t rgb = 0)
-        : luma(dot_u8x4(rgb, 0x050902, 0)), blue(dot_u8x4(rgb, 0xfefb07, 0)), red(dot_u8x4(rgb, 0x07faff, 0))
+        : luma(rough_luma(rgb)), blue(dot_u8x4(rgb, 0xfefb07, 0)), red(dot_u8x4(rgb, 0x07faff, 0))
     {
     }
     DEVICE int distance(const Rough &b) const
@@ -33,12 +33,12 @@ struct Rough {
 /// 1 where luma is flat, and less as its variance hides errors.
 DEVICE float calm_at(const GIFArgs &a, const uint32_t *source, int x, int y)
 {
-    constexpr int HALVES_AT = 36 * 625 * 16;
+    constexpr int HALVES_AT = 28 * 625 * 16;
     int sum = 0, squares = 0;
 
 #pragma unroll 5
     for (int n = 0; n < 25; n++) {
-        const int luma = Rough(source[offset_of(a, x + n % 5 - 2, y + n / 5 - 2)]).luma >> 2;
+        const int luma = rough_luma(source[offset_of(a, x + n % 5 - 2, y + n / 5 - 2)]) >> 2;
         sum += luma;
         squares += luma * luma;
     }
@@ -57,7 +57,7 @@ KERNEL(gif_analyse, GIFArgs, CUDA_THREADS)
                            offset_of(a, x, y + 1)};
     const uint32_t own = source[around[0]];
     const float visibility = exact_sqrt(calm_at(a, source, x, y));
-    const int stillness = 2.5F * (float)tolerance_of(a, frame) / visibility;
+    const int stillness = 2.25F * (float)tolerance_of(a, frame) / visibility;
     uint32_t red_blue = own & 0xff00ff, green = own >> 8 & 0xff, life = 1;
     GIFPixel pixel = {};
     Rough now[5];
@@ -84,7 +84,7 @@ KERNEL(gif_analyse, GIFArgs, CUDA_THREADS)
     pixel.target = ((red_blue >> 16) + life / 2) / life << 16 | (green + life / 2) / life << 8 |
                    ((red_blue & 0xffff) + life / 2) / life;
 
-    const float root = exact_sqrt(life), power = root * exact_sqrt(exact_sqrt(exact_sqrt(root))); // 9/16
+    const float root = exact_sqrt(life), power = root * exact_sqrt(exact_sqrt(root)); // 5/8
 
     pixel.weight = greater(GIF_UNIT * visibility * power, 1.0F);
     Record(a, frame, x, y).store(pixel);

@@ -94,7 +94,7 @@ typedef struct GIFArgs {
     CUDABox required; ///< what its box must hold
 
     int nb_strips, strip_rows;
-    GIFPixel *pixels; ///< a plane for each frame
+    GIFPixel *pixels; ///< a plane for each frame, from -1: the last of the batch before
     uint32_t *shadow, *canvas;
     GIFPast *past;
     GIFBin *bins;

@@ -24,7 +24,7 @@ constexpr int MOST_COST = (1 << 20) - 2;
 
 /// A phrase is judged as if more pixels followed it, at a share of what recent ones cost. That favours quality in short
 /// ones.
-constexpr float PIXELS_AFTER = 9, COST_AFTER = 2;
+constexpr float PIXELS_AFTER = 12, COST_AFTER = 2;
 
 /// In prices of a code: the most excess in a pixel; and how far behind the best a phrase is still followed.
 constexpr float LIMIT = 0.35F, HOPE = 0.1F;
@@ -262,7 +262,15 @@ KERNEL(gif_paint, GIFArgs, 32)
     for (int i = lane_id(); i < LONGEST; i += 32)
         m.per_pixel[i] = 1 / ((float)(i + 1) + PIXELS_AFTER);
 
-    Strip strip = {a, m.strip, frame, image.count, box.left, top, box.width, box.width * (bottom - top)};
+    Strip strip = {a,
+                   m.strip,
+                   frame,
+                   image.count,
+                   box.left,
+                   top,
+                   box.width,
+                   box.width * (bottom - top),
+                   is_exact ? 0 : STEADY_SHARE};
     Dictionary dictionary(m.phrases, m.runs, image.depth, image.count, a.codes + (int64_t)ticket * GIF_STRIP_WORDS(a));
     Colour carry = {};
     float recent_cost = 0;

@@ -34,7 +34,7 @@ DEVICE float smooth_sqrt(float v)
 DEVICE Colour colour_of(uint32_t rgb)
 {
     constexpr float CONES[3][3] = {{0.3F, 0.622F, 0.078F}, {0.23F, 0.692F, 0.078F}, {0.243F, 0.205F, 0.552F}};
-    constexpr int FLARE = 6;
+    constexpr int FLARE = 10;
     float light[3], cone[3];
 
 #pragma unroll
@@ -49,8 +49,11 @@ DEVICE Colour colour_of(uint32_t rgb)
 
     const float y = 8 * (cone[0] + cone[1]);
 
-    return {{y, 1.125F * mad(16, cone[2], -y), 84 * (cone[0] - cone[1])}};
+    return {{y, 1.25F * mad(16, cone[2], -y), 90 * (cone[0] - cone[1])}};
 }
+
+/// Near a Colour's lightness, in one instruction.
+DEVICE int rough_luma(uint32_t rgb) { return dot_u8x4(rgb, 0x050902, 0); }
 
 DEVICE Colour operator+(const Colour &a, const Colour &b)
 {

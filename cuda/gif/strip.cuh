@@ -11,11 +11,10 @@
  * pixel's record says which number to wait for. So one load brings both flag and data, and
  * no fence is needed.
  *
- * Errors spread by these shares. To the right, chroma passes on less than lightness. A kept
- * pixel passes on less again, or still areas would never come to rest.
+ * Errors spread by these shares. A kept pixel passes on less, or still areas would never come to rest.
  *
- *             X     0.39
- *     0.12   0.22   0.06
+ *     lightness    X     0.42        chroma    X     0.2
+ *         0.14    0.24   0.07         0.1     0.18   0.05
  */
 
 #ifndef AVFILTER_CUDA_GIF_STRIP_CUH
@@ -27,7 +26,11 @@ constexpr int WINDOW = 256, LONGEST = 184;
 constexpr int ECHOES = 3;         ///< where lanes take pixels side by side, an error is followed through so many
 constexpr int PATIENCE = 1 << 24; ///< polls of the canvas: some seconds
 
-constexpr float KEPT_SHARE = 0.7F;
+constexpr float KEPT_SHARE = 0.8F;
+
+/// An error that stays does not flicker. So a pixel aims at a share of the last frame's error in lightness.
+constexpr float STEADY_SHARE = 0.1875F;
+constexpr int MOST_STEADY = 4 * 16;
 
 /// A lightness that no colour comes near. It is on the canvas where that must stay clear, and negated where it must
 /// not.
@@ -58,8 +61,8 @@ struct Stroke {
     {
         const float share = pixel.wanted.extra < 0 ? 0 : keeps ? KEPT_SHARE : 1;
 
-        to_right[0] = 0.39F * share;
-        to_right[1] = 0.28F * share;
+        to_right[0] = 0.42F * share;
+        to_right[1] = 0.2F * share;
     }
 
     DEVICE Colour carry() const
@@ -95,6 +98,7 @@ struct Strip {
     const int frame;
     const int keep; ///< the transparent index
     const int left, top, columns, count;
+    const float steady_share;
     int painted = 0, position = 0, staged = 0;
 
     struct Place {
@@ -145,7 +149,7 @@ struct Strip {
 
     DEVICE Colour from_above(const Record &record, int i, int x) const
     {
-        constexpr float SHARES[3] = {2 * 0.0625F, 2 * 0.22F, 2 * 0.125F};
+        constexpr float SHARES[2][3] = {{0.07F, 0.24F, 0.14F}, {0.05F, 0.18F, 0.1F}};
         Colour sum = {};
 
 #pragma unroll
@@ -153,7 +157,7 @@ struct Strip {
             const bool exists = i >= columns && (unsigned)(x + n / 3 - 1 - left) < (unsigned)columns;
             const uint32_t spill = exists ? record.words[n / 3 - 1 - a.pitch].w[1] : 0;
 
-            sum.c[n % 3] = mad((int8_t)(spill >> n % 3 * 8), SHARES[n / 3], sum.c[n % 3]);
+            sum.c[n % 3] = mad((int8_t)(spill >> n % 3 * 8), 2 * SHARES[n % 3 > 0][n / 3], sum.c[n % 3]);
         }
         return sum;
     }
@@ -170,6 +174,7 @@ struct Strip {
         const Place at = place_of(i);
         const Record record(a, frame, at.x, at.y);
         const GIFPixel p = record.load();
+        const uint32_t last_target = Record(a, frame - 1, at.x, at.y).words->w[0];
         uint32_t shown = load_live(canvas_at(at));
         const Colour above = from_above(record, i, at.x), far = {{FAR}};
         uint32_t late;
@@ -182,14 +187,16 @@ struct Strip {
         staged = lesser(end, first + count_bits(~late & (late - 1)));
 
         const bool is_clear = p.flags & GIF_TRANSPARENT;
-        const Colour target = pick(is_clear, far, colour_of(p.target));
+        const int last_error =
+            p.flags & GIF_BARE ? 0 : clamp(rough_luma(shown) - rough_luma(last_target), -MOST_STEADY, MOST_STEADY);
+        const Colour target = pick(is_clear, far, colour_of(p.target) + Colour{{steady_share * (float)last_error}});
         const Colour canvas = pick(is_clear, far, pick(p.flags & GIF_BARE, {{-FAR}}, colour_of(shown)));
         const float weight = (float)p.weight / GIF_UNIT;
         const float least = lesser(bit_cast<float>((uint32_t)p.nearest << 16), norm(target - canvas));
 
         if (first + lane_id() < staged) {
             m.window[i % WINDOW] = {{target + above, at.x + 1 == left + columns ? -weight : weight},
-                                    {canvas, 1.45F * weight * least}};
+                                    {canvas, 1.7F * weight * least}};
             m.indices[i % WINDOW] = keep;
             m.writes[i % WINDOW] = shown >> 24;
         }

@@ -32,14 +32,14 @@ Shade shade(uint32_t rgb)
         float inverse;
 
         for (int i = 2; i >= 0; i--)
-            cone[k] = fmaf(mixes[k][i], powf((rgb >> (16 - 8 * i) & 255) + 6, 2), cone[k]);
+            cone[k] = fmaf(mixes[k][i], powf((rgb >> (16 - 8 * i) & 255) + 10, 2), cone[k]);
         inverse = av_int2float(0x5f376000 - av_float2int(cone[k]) / 2);
         for (int step = 0; step < 2; step++)
             inverse *= fmaf(-cone[k] / 2 * inverse, inverse, 1.5F);
         cone[k] *= inverse;
     }
     return (Shade){
-        {8 * (cone[0] + cone[1]), (16 * cone[2] - 8 * (cone[0] + cone[1])) * 1.125F, 84 * (cone[0] - cone[1])}};
+        {8 * (cone[0] + cone[1]), (16 * cone[2] - 8 * (cone[0] + cone[1])) * 1.25F, 90 * (cone[0] - cone[1])}};
 }
 
 static Shade for_palette(uint32_t rgb)
@@ -49,8 +49,7 @@ static Shade for_palette(uint32_t rgb)
     return (Shade){{s.c[0], s.c[1] * 1.4375F, s.c[2] * 1.4375F}};
 }
 
-/// Luma, and the differences of blue and of red.
-static int rough(uint32_t rgb, int k)
+int rough(uint32_t rgb, int k)
 {
     static const int matrix[3][3] = {{5, 9, 2}, {-2, -5, 7}, {7, -6, -1}};
 
@@ -86,7 +85,7 @@ static void analyse(const GIFModel *m, ModelPixel *p, AVFrame *const *clip, int 
         sum += luma;
         squares += luma * luma;
     }
-    visibility = sqrtf(360000 / (float)(360000 + 25 * squares - sum * sum));
+    visibility = sqrtf(280000 / (float)(280000 + 25 * squares - sum * sum));
     for (int n = 0; n <= 16 && clip[n] && near(clip[n], x, y) >> 31; n++) {
         double change = 0;
 
@@ -94,13 +93,14 @@ static void analyse(const GIFModel *m, ModelPixel *p, AVFrame *const *clip, int 
             change += pow(rough(near(*clip, x + around[i / 3][0], y + around[i / 3][1]), i % 3) -
                               rough(near(clip[n], x + around[i / 3][0], y + around[i / 3][1]), i % 3),
                           2);
-        if (change > 2.5F * (float)m->tolerance / visibility)
+        if (change > 2.25F * (float)m->tolerance / visibility)
             break;
         add(&mean, near(clip[n], x, y), 1);
     }
-    root      = sqrtf(mean.weight);
-    p->target = mean.weight ? OPAQUE | mean.rgb : 0;
-    p->weight = fmaxf(32 * visibility * (mean.weight ? root * sqrtf(sqrtf(sqrtf(root))) : 1), 1);
+    root           = sqrtf(mean.weight);
+    p->last_target = p->target;
+    p->target      = mean.weight ? OPAQUE | mean.rgb : 0;
+    p->weight      = fmaxf(32 * visibility * (mean.weight ? root * sqrtf(sqrtf(root)) : 1), 1);
 }
 
 static int64_t staleness(const ModelPixel *p)
@@ -290,11 +290,11 @@ static int has_few_colours(const AVFrame *f)
 
 static int lambda_of(int quality)
 {
-    return quality >= 85   ? 600 + 88 * (100 - quality)
-           : quality >= 75 ? 1920 + 348 * (85 - quality)
-           : quality >= 55 ? 5400 + 450 * (75 - quality)
-           : quality >= 30 ? 14400 + 704 * (55 - quality)
-                           : 32000 + 30000 * (30 - quality) / 29;
+    return quality >= 85   ? 600 + 104 * (100 - quality)
+           : quality >= 75 ? 2160 + 360 * (85 - quality)
+           : quality >= 55 ? 5760 + 540 * (75 - quality)
+           : quality >= 30 ? 16560 + 800 * (55 - quality)
+                           : 36560 + 39440 * (30 - quality) / 29;
 }
 
 ModelGIF model_gif(AVFrame *const *clip, int quality)
@@ -313,7 +313,7 @@ ModelGIF model_gif(AVFrame *const *clip, int quality)
         const int was_exact = m.is_exact;
 
         m.is_exact  = quality == 100 && has_few_colours(clip[n]);
-        m.tolerance = m.is_exact ? 0 : lambda > 5400 ? lambda / 2 : FFMIN(lambda, 2700);
+        m.tolerance = m.is_exact ? 0 : lambda > 5760 ? lambda / 2 : FFMIN(lambda * 3 / 4, 2880);
         find_box(&m, clip + n, !n || m.is_exact > was_exact);
         if (m.right) {
             choose_palette(&m);

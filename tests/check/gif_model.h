@@ -20,6 +20,7 @@ typedef struct Shade {
 
 typedef struct ModelPixel {
     uint32_t target, shadow, canvas; ///< ARGB; 0 is transparent
+    uint32_t last_target;
     int weight, need;
 } ModelPixel;
 
@@ -36,6 +37,9 @@ typedef struct GIFModel {
 } GIFModel;
 
 Shade shade(uint32_t rgb);
+
+/// Luma, and the differences of blue and of red.
+int rough(uint32_t rgb, int k);
 
 static inline float shade_distance(Shade a, Shade b)
 {

@@ -48,15 +48,15 @@ static ModelPixel *pixel(const Strip *s, int i)
 
 static Shade wanted_at(const Strip *s, int i)
 {
-    static const float shares[3] = {0.125F, 0.44F, 0.25F};
-    Shade wanted                 = s->spots[i].target;
+    static const float shares[2][3] = {{0.14F, 0.48F, 0.28F}, {0.1F, 0.36F, 0.2F}};
+    Shade wanted                    = s->spots[i].target;
 
     for (int k = 0; k < 3 && i >= s->columns; k++) {
         float sum = 0;
 
         for (int dx = -1; dx <= 1; dx++)
             if (i % s->columns + dx >= 0 && i % s->columns + dx < s->columns)
-                sum = fmaf(s->spots[i - s->columns + dx].spill.c[k], shares[dx + 1], sum);
+                sum = fmaf(s->spots[i - s->columns + dx].spill.c[k], shares[k > 0][dx + 1], sum);
         wanted.c[k] += sum;
     }
     return wanted;
@@ -75,7 +75,7 @@ static Shade error_at(const Strip *s, int i, int index, Shade carry)
 static Shade carry_from(const Strip *s, int i, int index, Shade error)
 {
     for (int k = 0; k < 3; k++)
-        error.c[k] *= (k ? 0.28F : 0.39F) * (float)((i + 1) % s->columns ? index == s->m->count ? 0.7F : 1 : 0);
+        error.c[k] *= (k ? 0.2F : 0.42F) * (float)((i + 1) % s->columns ? index == s->m->count ? 0.8F : 1 : 0);
     return error;
 }
 
@@ -91,11 +91,11 @@ static Shade echoed_error(const Strip *s, int i, int first, Shade to_first)
 
 static float excess_at(const Strip *s, int i, Shade error)
 {
-    const double usual = fmin(5400.0 / s->m->lambda, 1);
+    const double usual = fmin(5760.0 / s->m->lambda, 1);
     const float square = error.c[0] * error.c[0];
 
     return fmaf((float)pixel(s, i)->weight / 32, shade_distance(error, (Shade){0}),
-                fmaf((float)(2.4e-5 * usual * usual) * square, square, -s->spots[i].least));
+                fmaf((float)(1.6e-5 * usual * usual) * square, square, -s->spots[i].least));
 }
 
 /// Extends a trial by a pixel, and returns that pixel's excess.
@@ -112,7 +112,7 @@ static float extend(const Strip *s, Trial *t, int index)
 
 static void consider(Strip *s, const Trial *t)
 {
-    const float each = (t->excess + fmaf(2, s->recent_cost, s->price)) * (1 / (float)(t->length + 9));
+    const float each = (t->excess + fmaf(2, s->recent_cost, s->price)) * (1 / (float)(t->length + 12));
     const float cost = rintf(av_clipf(each, 2 - (1 << 20), (1 << 20) - 2));
 
     if (cost < s->best_cost || (cost == s->best_cost && t->code > s->best.code)) {
@@ -254,7 +254,7 @@ static int paint(Strip *s, int code)
     s->spots[i].index = e->index;
     error             = echoed_error(s, i, 0, (Shade){0});
     for (int k = 0; k < 3; k++)
-        s->spots[i].spill.c[k] = truncf(av_clipf(error.c[k], -254, 254) * (keeps ? 0.35F : 0.5F));
+        s->spots[i].spill.c[k] = truncf(av_clipf(error.c[k], -254, 254) * (keeps ? 0.4F : 0.5F));
     if (!keeps)
         pixel(s, i)->canvas = 0xff000000 | s->m->palette[e->index];
     return first;
@@ -276,8 +276,10 @@ static Spot prepare(const Strip *s, const ModelPixel *p)
             sum = fmaf(spot.target.c[k], -2 * s->palette[i].c[k], sum);
         least = fminf(least, sum);
     }
-    least      = s->m->is_exact ? 0 : fmaxf(least + shade_distance(spot.target, (Shade){0}), 0);
-    spot.least = 1.45F * ((float)p->weight / 32) *
+    least = s->m->is_exact ? 0 : fmaxf(least + shade_distance(spot.target, (Shade){0}), 0);
+    if (p->target && p->canvas && !s->m->is_exact)
+        spot.target.c[0] += (float)av_clip(rough(p->canvas, 0) - rough(p->last_target, 0), -64, 64) * 3 / 16;
+    spot.least = 1.7F * ((float)p->weight / 32) *
                  fminf(av_int2float(av_float2int(least) & 0xffff0000), shade_distance(spot.target, spot.canvas));
     return spot;
 }

@@ -83,8 +83,8 @@ test_gif_is_no_worse_than_it_was() {
         echo "$figures" | awk "{ exit !(\$1 <= $bytes * 1.01 && \$2 >= $score - 0.3 && \$3 <= $banding * 1.02 && \$4 <= $flicker * 1.02) }" ||
             echo "$file: $figures, and not $bytes $score $banding $flicker" >>worse
     done <<END
-cockatoo.mp4 75 23528 69.49 1.327 0.2680
-vtest.avi 30 6296 69.07 1.495 0.1400
+cockatoo.mp4 75 23570 71.19 1.338 0.2497
+vtest.avi 30 6394 69.24 1.494 0.1437
 END
     [ ! -e worse ] || fail "$(cat worse)"
 }

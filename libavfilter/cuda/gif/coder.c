@@ -22,7 +22,7 @@ CUDA_KERNEL(gif_find_nearest);
 CUDA_KERNEL(gif_paint);
 
 #define BATCH_PIXELS (1 << 25)
-#define USUAL_LAMBDA 5400
+#define USUAL_LAMBDA 5760
 #define WAVES        3
 #define STRIP_PIXELS 16384 ///< a batch takes as long as a strip; but each strip starts with an empty dictionary
 
@@ -65,13 +65,14 @@ int ff_cuda_gif_coder_open(GIFCoder *c, void *log, AVBufferRef *device, int widt
 
     ff_cuda_enter(&c->dev);
     ff_cuda_own_stream(&c->dev);
-    a->pixels = ff_cuda_reserve(&c->dev, &c->pixels, c->batch * plane * sizeof(GIFPixel));
+    a->pixels = ff_cuda_reserve(&c->dev, &c->pixels, (1 + c->batch) * plane * sizeof(GIFPixel));
     a->shadow = ff_cuda_reserve(&c->dev, &c->planes, 2 * plane * sizeof(uint32_t) + sizeof(GIFPast));
     a->bins   = ff_cuda_reserve(&c->dev, &c->bins, c->batch * sizeof(GIFBin) * GIF_SLOTS);
     a->codes  = ff_cuda_reserve(&c->dev, &c->codes, code_bytes);
     a->packed = ff_cuda_reserve(&c->dev, &c->packed, code_bytes);
     results   = ff_cuda_reserve(&c->dev, &c->results, c->results_size);
     if (c->dev.error >= 0) {
+        a->pixels += plane;
         a->canvas = a->shadow + plane;
         a->past   = (GIFPast *)(a->canvas + plane);
         place_results(c, a, results);
@@ -90,7 +91,7 @@ int ff_cuda_gif_lambda(int quality)
 {
     static const struct {
         int quality, lambda;
-    } scale[] = {{1, 62000}, {30, 32000}, {55, 14400}, {75, USUAL_LAMBDA}, {85, 1920}, {100, 600}};
+    } scale[] = {{1, 76000}, {30, 36560}, {55, 16560}, {75, USUAL_LAMBDA}, {85, 2160}, {100, 600}};
     int i     = 1;
 
     while (scale[i].quality < quality)
@@ -103,8 +104,9 @@ void ff_cuda_gif_start(GIFCoder *c, int lambda)
 {
     const double usual = FFMIN((double)USUAL_LAMBDA / lambda, 1);
 
-    c->args.tolerance = FFMIN(lambda, FFMAX(lambda, USUAL_LAMBDA) / 2); // with more, a fade would go in visible steps
-    c->args.steepness = 2.4e-5 * usual * usual; // where all errors are large, it would only starve the hues
+    c->args.tolerance =
+        FFMIN(lambda * 3 / 4, FFMAX(lambda, USUAL_LAMBDA) / 2); // with more, a fade would go in visible steps
+    c->args.steepness = 1.6e-5 * usual * usual; // where all errors are large, it would only starve the hues
     c->args.lambda    = lambda;
     c->nb_submitted   = 0;
 }
@@ -121,6 +123,12 @@ static CUDABox required_box(GIFCoder *c, int64_t pts)
     return (CUDABox){~0U, ~0U, is_first * (c->args.width - 1), is_first * (c->args.height - 1), 1};
 }
 
+static CUDAPlane pixels_of(const GIFArgs *a, int frame)
+{
+    return (CUDAPlane){(uint8_t *)(a->pixels + (ptrdiff_t)frame * a->pitch * a->height), a->pitch * sizeof(GIFPixel),
+                       a->width, a->height, sizeof(GIFPixel)};
+}
+
 int ff_cuda_gif_submit(GIFCoder *c, const GIFPicture *pictures, int count)
 {
     CUDADevice *dev  = &c->dev;
@@ -128,13 +136,16 @@ int ff_cuda_gif_submit(GIFCoder *c, const GIFPicture *pictures, int count)
     const int frames = FFMIN(count, c->batch), at_once = strips_at_once(dev);
     const CUDAGrid one = {ff_cuda_blocks(a->width, CUDA_THREADS / GIF_TILE_H), ff_cuda_blocks(a->height, GIF_TILE_H)};
     const CUDAGrid all = {one.x, one.y, frames}, blocks = {frames, .threads = GIF_PALETTE_THREADS};
+    const CUDAPlane before = pixels_of(a, -1), last = pixels_of(a, frames - 1);
 
     for (int i = 0; i < FF_ARRAY_ELEMS(a->source); i++)
         a->source[i] = i < count ? pictures[i].argb : NULL;
     ff_cuda_enter(dev);
     c->running = (GIFBatch){frames, !c->nb_submitted};
-    if (c->running.is_first)
+    if (c->running.is_first) {
         ff_cuda_clear(dev, c->planes.data, c->planes.size);
+        ff_cuda_clear(dev, before.data, (size_t)before.pitch * before.height);
+    }
     ff_cuda_clear(dev, c->results.data, c->results_size);
     if (a->lambda == ff_cuda_gif_lambda(100))
         ff_cuda_launch(dev, &gif_count_colours, blocks, a);
@@ -151,6 +162,7 @@ int ff_cuda_gif_submit(GIFCoder *c, const GIFPicture *pictures, int count)
                    a);
     for (int left = frames * a->nb_strips; left > 0; left -= at_once)
         ff_cuda_launch(dev, &gif_paint, (CUDAGrid){FFMIN(left, at_once), .threads = 32}, a);
+    ff_cuda_copy_plane(dev, &before, &last);
     return ff_cuda_leave(dev, 0) < 0 ? dev->error : frames;
 }
 

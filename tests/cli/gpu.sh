@@ -53,6 +53,25 @@ test_nvdec_hevc_cuvid() {
     check_decoder main10.hevc p010 -c:v hevc_cuvid
 }
 
+# A batch reads the decoder's own frames on another stream, while that decoder and others go on.
+test_nvdec_frames_outlast_the_work_of_a_batch() {
+    need_gpu NVDEC
+    need_samples
+    ff -stream_loop 4 -i "$SAMPLES/VID_20191220_170832.mp4" -an -c copy in.mp4
+    for batch in 1 16; do
+        set --
+        for flags in +unsafe_output -unsafe_output +unsafe_output -unsafe_output; do
+            set -- "$@" -hwaccel cuda -hwaccel_output_format cuda -hwaccel_flags $flags -i in.mp4
+        done
+        for use in 0:mask 1:mask 2:source 3:source; do
+            set -- "$@" -map "${use%:*}:v" -vf "framediff_cuda=ref=model:output=${use#*:}:batch=$batch:stats_file=${use%:*}-$batch.txt" -f null -
+        done
+        ff "$@"
+    done
+    [ "$(wc -l <0-1.txt)" -ge 205 ] || fail "$(wc -l <0-1.txt) lines"
+    for n in 0 1 2 3; do same $n-1.txt $n-16.txt; done
+}
+
 test_vertical_video_on_its_own_blur() {
     need_gpu overlay_cuda
     stock -f lavfi -i color=0x808080:s=1080x1920:d=0.04 -c:v mpeg4 -q:v 1 vertical.mp4

@@ -69,14 +69,20 @@ until grep -qs start out/*.ts; do sleep 0.01; done
 echo middle >"$ring/1.ts" && echo end >"$ring/2.ts"
 echo '{"type":"motion","start":0}'
 END
-    chmod +x camera
+    # Ubuntu 24.04's cp warns of -n, which must not get into the log.
+    cat >./cp <<'END'
+#!/bin/sh
+[ "$1" != -n ] || echo 'cp: warning: -n is not portable' >&2
+command -p cp "$@"
+END
+    chmod +x camera cp
     mkfifo log
-    FFMPEG=./camera "$ROOT/tools/cameras/watch.sh" porch porch.ts out 2>log &
+    PATH=$PWD:$PATH FFMPEG=./camera "$ROOT/tools/cameras/watch.sh" porch porch.ts out 2>log &
     {
         read -r first
         kill $!
         wait $!
-        equal "$(cat out/*.ts out/*.jpg | xargs)" 'start middle end still'
         equal "$first$(cat)" 'porch: ffmpeg has ended with status 0; connecting again in 1 s'
+        equal "$(cat out/*.ts out/*.jpg | xargs)" 'start middle end still'
     } <log
 }

@@ -123,7 +123,7 @@ record() {
 # alert NUMBER STEM LINE: keeps the picture, and then starts the user's command, for which nothing waits.
 alert() {
     for _ in $(seq 40); do [ -e "$ring/$1.jpg" ] || sleep 0.05; done
-    if ! { cp -n "$ring/$1.jpg" "$2.jpg.part" && mv -n "$2.jpg.part" "$2.jpg"; }; then
+    if ! { cp "$ring/$1.jpg" "$2.jpg.part" && mv -n "$2.jpg.part" "$2.jpg"; }; then
         say "cannot write $2.jpg"
         rm -f "$2.jpg.part"
     fi
